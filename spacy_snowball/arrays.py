@@ -1,0 +1,30 @@
+"""Array types, and the few group operations that NumPy lacks."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer]
+Bools = NDArray[np.bool_]
+
+
+def group_max(values: Floats, groups: Ints, size: int) -> Floats:
+    """Return the largest of the non-negative `values` in each of `size` groups, or 0 for an empty group."""
+    largest = np.zeros(size)
+    np.maximum.at(largest, groups, values)
+    return largest
+
+
+def group_sum(values: Floats | Bools, groups: Ints, size: int) -> Floats:
+    """Return the sum of `values` in each of `size` groups."""
+    return np.bincount(groups, weights=values, minlength=size).astype(np.float64)
+
+
+def first_of_each(*columns: Ints) -> Ints:
+    """Return, in order, the index at which each distinct row of the columns first stands."""
+    order = np.lexsort(columns)
+    is_new = np.zeros(len(order), dtype=bool)
+    is_new[:1] = True
+    for column in columns:
+        is_new[1:] |= column[order[1:]] != column[order[:-1]]
+    return np.sort(order[is_new])

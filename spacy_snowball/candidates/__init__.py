@@ -1,0 +1,1 @@
+"""Turn mentions into one table of arrays: every way that a sentence could state the relation."""

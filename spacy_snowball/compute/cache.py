@@ -1,0 +1,77 @@
+"""Keep the results of pure functions on disk, under a digest of everything that they depend on."""
+
+import hashlib
+import os
+import zlib
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+import srsly
+
+DEFAULT_CACHE = Path(".snowball_cache")
+CHECKSUM_BYTES = 4
+
+
+def digest(*parts: object) -> str:
+    """Return a key for values whose `repr` is stable. Bytes count as they are."""
+    hasher = hashlib.sha256(_code_digest())
+    for part in parts:
+        data = part if isinstance(part, bytes) else repr(part).encode()
+        hasher.update(b"%d:%b" % (len(data), data))
+    return hasher.hexdigest()[:32]
+
+
+@cache
+def _code_digest() -> bytes:
+    from .. import __version__
+
+    return __version__.encode()
+
+
+class Cache:
+    """A folder of msgpack files. Each is written whole or not at all, so runs can share the folder, or be killed."""
+
+    def __init__(self, folder: Path = DEFAULT_CACHE) -> None:
+        self.folder = folder
+        if not (folder / "entries").is_dir():
+            (folder / "entries").mkdir(parents=True, exist_ok=True)
+            if not (folder / ".gitignore").exists():
+                (folder / ".gitignore").write_text("/.gitignore\n/entries/\n")
+
+    def __contains__(self, key: str) -> bool:
+        return self._path(key).is_file()
+
+    def get(self, key: str) -> Any:
+        """Return what was stored, with lists as tuples, or None if it is missing or damaged."""
+        try:
+            data = memoryview(self._path(key).read_bytes())
+        except FileNotFoundError:
+            return None
+        if len(data) <= CHECKSUM_BYTES or data[:CHECKSUM_BYTES] != _checksum(data[CHECKSUM_BYTES:]):
+            return None
+        return srsly.msgpack_loads(data[CHECKSUM_BYTES:], use_list=False)
+
+    def put(self, key: str, value: Any) -> None:
+        """Store plain data and NumPy arrays."""
+        data = srsly.msgpack_dumps(value)
+        _write_whole(self._path(key), (_checksum(data), data))
+
+    def _path(self, key: str) -> Path:
+        return self.folder / "entries" / key
+
+
+def _checksum(data: bytes | memoryview) -> bytes:
+    return zlib.crc32(data).to_bytes(CHECKSUM_BYTES)
+
+
+def _write_whole(path: Path, chunks: Iterable[bytes]) -> None:
+    with NamedTemporaryFile(dir=path.parent, prefix=".part-", delete=False) as file:
+        try:
+            file.writelines(chunks)
+            file.close()
+            os.replace(file.name, path)  # noqa: PTH105
+        finally:
+            Path(file.name).unlink(missing_ok=True)

@@ -1,0 +1,72 @@
+"""Map a function over shards: here, in a pool of processes, or on a Dask cluster."""
+
+import multiprocessing
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack
+from typing import Any, Self, TypeVar
+
+from ..errors import SnowballError
+
+Result = TypeVar("Result")
+
+# Starting a worker costs about two seconds of importing spaCy, so a shorter job stays in this process.
+SECONDS_WORTH_A_POOL = 8.0
+
+
+class Workers:
+    """The processes that a job may use. None is started until a step is long enough to repay it."""
+
+    def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
+        if jobs is not None and jobs < 1:
+            raise SnowballError(f"--jobs must be at least 1, but is {jobs}.")
+        self._jobs = jobs or _usable_cores()
+        self._executor: Executor | None = None
+        self._resources = ExitStack()
+        if scheduler:
+            self._executor, self._jobs = _connect(scheduler, self._resources)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._resources.close()
+
+    def map(self, function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]], seconds: float) -> Iterator[Result]:
+        """Yield `function(*task)` for each task, in order. `seconds` is a rough guess of the work on one core."""
+        if self._executor is None and self._jobs > 1 and seconds >= SECONDS_WORTH_A_POOL:
+            self._executor = ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"))
+            self._resources.callback(self._executor.shutdown, cancel_futures=True)
+        if self._executor is None:
+            yield from (function(*task) for task in tasks)
+            return
+        running: deque[Future[Result]] = deque()
+        try:
+            for task in tasks:
+                running.append(self._executor.submit(function, *task))
+                if len(running) > 2 * self._jobs:  # Only a few shards are ever in memory.
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        except BrokenProcessPool as error:
+            raise SnowballError("A worker died, perhaps for lack of memory. Run again with fewer --jobs.") from error
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _connect(address: str, resources: ExitStack) -> tuple[Executor, int]:
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise SnowballError("--scheduler needs Dask. Install spacy-snowball with its [cluster] extra.") from error
+    try:
+        client = resources.enter_context(Client(address, timeout=10))
+        client.wait_for_workers(1, timeout=60)
+    except (OSError, ValueError) as error:
+        raise SnowballError(f"Found no Dask scheduler with workers at {address}: {error}") from error
+    return client.get_executor(pure=False), sum(client.nthreads().values())

@@ -1,0 +1,1 @@
+"""Ways to tell, from what is believed so far, which contexts state the relation."""

@@ -1,0 +1,59 @@
+"""What the loop gives a learner, and what it wants back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Protocol, Self
+
+from ..arrays import Bools, Floats, Ints
+from ..candidates.table import Candidates
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Beliefs:
+    """What is held about each fact at the start of a round. The masks are (facts,)."""
+
+    true: Bools  # given by the user, or promoted in an earlier round
+    false: Bools  # denied by the user, or at odds with the key; without a key, a sample of the unknown facts
+    given: Bools  # the user's own word, for or against
+    key: int | None  # the argument that has only one value
+    evidence: Floats  # (candidates,): the last round's confidence in each statement; 0 in the first round
+
+
+class Pattern(NamedTuple):
+    """Something that was learned, in a form to read: `[1] , based in [2]`."""
+
+    text: str
+    confidence: float
+    support: int  # distinct true facts behind it
+
+
+class Scores(NamedTuple):
+    """One learner's opinion of a table of candidates."""
+
+    candidates: Floats  # (candidates,)
+    facts: Floats  # (facts,)
+    pattern: Ints  # (candidates,): index of the pattern that deserves the credit, or -1
+
+
+class Scorer(Protocol):
+    """What a learner has learned. It scores any text's candidates, and holds no sentence or name."""
+
+    name: ClassVar[str]
+
+    @property
+    def patterns(self) -> Sequence[Pattern]: ...
+
+    def score(self, candidates: Candidates) -> Scores: ...
+
+    def to_data(self) -> dict[str, Any]:
+        """Return plain data that JSON can hold."""
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self: ...
+
+
+class Learner(Protocol):
+    """Built once for a table of candidates, and asked once a round."""
+
+    def learn(self, beliefs: Beliefs) -> tuple[Scorer, Scores]:
+        """Return what the beliefs teach, and its scores for the learner's own table."""

@@ -1,0 +1,1 @@
+"""What a run hands to people: the table, its evidence, the report and the measures."""

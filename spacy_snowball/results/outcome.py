@@ -1,0 +1,70 @@
+"""The result of a run, as plain values that every output is written from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Evidence:
+    """One mention of a row. Offsets count characters of the user's own document."""
+
+    doc_id: str
+    sentence: str
+    sentence_start: int
+    spans: tuple[tuple[int, int], ...]  # (start, end) of each argument
+    confidence: float
+    pattern: str
+    scores: Mapping[str, float]  # by learner
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Row:
+    """One accepted fact."""
+
+    cells: tuple[str, ...]
+    confidence: float
+    evidence: Sequence[Evidence]  # best first
+    round: int | None = None  # in which it was first believed: 0 for the user's own rows, None if it never taught
+    pattern: str = ""  # that found it
+    parent: int | None = None  # index of a row from an earlier round that taught that pattern
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PatternSummary:
+    """A pattern, with `[1]`, `[2]` and so on for the arguments."""
+
+    text: str
+    learner: str
+    confidence: float
+    support: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Round:
+    """Totals at the end of a round."""
+
+    patterns: int
+    promoted: int  # facts newly believed in this round
+    believed: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class MissingSeed:
+    """A seed that taught nothing, and the likely reason."""
+
+    cells: tuple[str, ...]
+    reason: str
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Outcome:
+    """A table, and how it came about."""
+
+    label: str
+    columns: tuple[str, ...]
+    rows: Sequence[Row]  # best first
+    patterns: Sequence[PatternSummary] = ()  # best first
+    rounds: Sequence[Round] = ()
+    missing_seeds: Sequence[MissingSeed] = ()
+    # Short facts about the run, by heading: "Corpus", "Types", "Key", "Stopped".
+    notes: Mapping[str, str] = field(default_factory=dict)
