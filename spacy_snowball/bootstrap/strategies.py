@@ -1,0 +1,20 @@
+"""The strategies that users choose from, and the parts that a saved model may name."""
+
+from ..candidates.table import Candidates
+from ..learners.dipre import DipreLearner, DipreScorer
+from ..learners.protocol import Scorer
+from ..learners.smt import SMTLearner, SMTScorer
+from ..learners.vs import VSLearner, VSScorer
+from .settings import Settings
+from .combiner import Combiner
+from .loop import Strategy
+from .mixture import Mixture
+from .voting import Intersection, Single, Union
+
+SCORERS: dict[str, type[Scorer]] = {scorer.name: scorer for scorer in (VSScorer, SMTScorer, DipreScorer)}
+COMBINERS: dict[str, type[Combiner]] = {combiner.name: combiner for combiner in (Single, Union, Intersection, Mixture)}
+
+
+def published_strategy(name: str, candidates: Candidates, settings: Settings) -> Strategy:
+    """Build vs, smt, dipre, union, intersection or mixture."""
+    raise NotImplementedError
