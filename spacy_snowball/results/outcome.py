@@ -1,7 +1,10 @@
 """The result of a run, as plain values that every output is written from."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+
+_SPACES = re.compile(r"\s+")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -15,6 +18,32 @@ class Evidence:
     confidence: float
     pattern: str
     scores: Mapping[str, float]  # by learner
+
+    @property
+    def names(self) -> list[str]:
+        """The arguments, as this sentence spells them."""
+        return [self.sentence[start - self.sentence_start : end - self.sentence_start] for start, end in self.spans]
+
+    def pieces(self) -> list[tuple[str, int | None]]:
+        """Cut the sentence into stretches, each with the index of the argument that it spells, or None."""
+        pieces: list[tuple[str, int | None]] = []
+        done = 0
+        for (start, end), argument in sorted((span, index) for index, span in enumerate(self.spans)):
+            start, end = max(start - self.sentence_start, done), max(end - self.sentence_start, done)
+            pieces += [(self.sentence[done:start], None), (self.sentence[start:end], argument)]
+            done = end
+        return [*pieces, (self.sentence[done:], None)]
+
+    def excerpt(self, margin: int = 160) -> list[tuple[str, int | None]]:
+        """Return `pieces` for reading: on one line, and cut to `margin` characters around each argument."""
+        pieces = [(_SPACES.sub(" ", text), argument) for text, argument in self.pieces()]
+        for index in range(0, len(pieces), 2):
+            text = pieces[index][0]
+            head = text[:margin] if index > 0 else ""
+            tail = text[-margin:] if index < len(pieces) - 1 else ""
+            if len(text) > len(head) + len(tail):
+                pieces[index] = (f"{head.rsplit(' ', 1)[0]} … {tail.split(' ', 1)[-1]}", None)
+        return pieces
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

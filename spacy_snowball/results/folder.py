@@ -1,0 +1,86 @@
+"""Replace the outputs in a folder, without losing the earlier ones to a failure or touching the user's own files."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ..errors import SnowballError
+from .answers import ANSWERS, SAMPLE
+
+MANIFEST = ".snowball_outputs"  # The names that the last run wrote, one a line. Only those are ever removed.
+MODEL = "model"
+_SCRATCH_PREFIX = ".snowball_unfinished_"
+
+
+def check_output(output: Path, *, writes_model: bool = True) -> None:
+    """Refuse, before the long work, a folder that cannot be written or in which something would be lost."""
+    nearest = next(path for path in (output, *output.absolute().parents) if os.path.lexists(path))
+    if not nearest.is_dir():
+        raise SnowballError(f"The output must be a folder, but {nearest} is a file. Choose another --output.")
+    if not os.access(nearest, os.R_OK | os.W_OK | os.X_OK):
+        raise SnowballError(f"You may not write to {nearest}. Choose another --output.")
+    if (output / MANIFEST).exists():
+        _protect_model(output, writes_model)
+    elif output.exists() and (others := sorted(path.name for path in output.iterdir() if _is_foreign(path))):
+        raise SnowballError(
+            f"{output} holds files that spacy-snowball did not write, such as {others[0]!r}. "
+            "Choose a new or empty folder as --output."
+        )
+
+
+@contextmanager
+def replacing(output: Path) -> Iterator[Path]:
+    """Yield an empty folder to write in. If all goes well, its contents replace the earlier outputs in `output`."""
+    try:
+        output.mkdir(parents=True, exist_ok=True)
+        # Inside the output, the scratch folder is on the same disk, so moving is renaming.
+        with TemporaryDirectory(dir=output, prefix=_SCRATCH_PREFIX) as scratch:
+            new, old = Path(scratch, "new"), Path(scratch, "old")
+            new.mkdir()
+            old.mkdir()
+            yield new
+            _protect_model(output, writes_model=(new / MODEL).exists())
+            _swap(output, new, old)
+    except OSError as error:
+        raise SnowballError(
+            f"Could not write to {output}: {error}. Any earlier output is as it was. "
+            "Free some space, close the files if they are open in another program, or choose another --output."
+        ) from error
+    for leftover in output.glob(f"{_SCRATCH_PREFIX}*"):  # of killed runs
+        shutil.rmtree(leftover, ignore_errors=True)
+
+
+def _swap(output: Path, new: Path, old: Path) -> None:
+    names = sorted(path.name for path in new.iterdir())
+    (new / MANIFEST).write_text("".join(f"{name}\n" for name in names), encoding="utf8")
+    moves = [(output / name, old / name) for name in sorted(_written(output) - set(names))]
+    for name in (MANIFEST, *names):
+        moves += [(output / name, old / name), (new / name, output / name)]
+    with ExitStack() as rollback:
+        for source, target in moves:
+            if os.path.lexists(source):
+                source.rename(target)
+                rollback.callback(target.rename, source)
+        rollback.pop_all()
+
+
+def _written(output: Path) -> set[str]:
+    """Return the outputs of the last run that are still there."""
+    manifest = output / MANIFEST
+    listed = manifest.read_text(encoding="utf8").splitlines() if manifest.exists() else ()
+    return {path.name for path in output.iterdir() if path.name in listed}
+
+
+def _protect_model(output: Path, writes_model: bool) -> None:
+    if not writes_model and MODEL in _written(output):
+        raise SnowballError(
+            f"{output} holds a learned model and its table, which this command would replace. Choose another --output."
+        )
+
+
+def _is_foreign(path: Path) -> bool:
+    is_cache = (path / "entries").is_dir()
+    return not (path.name.startswith(".") or path.name in (ANSWERS, SAMPLE) or is_cache)
