@@ -1,0 +1,120 @@
+"""The word lists of one language."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from importlib import resources
+from typing import Any
+
+from ..errors import SnowballError
+from .places import Gazetteer
+from .spelling import caseless
+
+MIN_STEM = 4
+
+
+class Lexicon:
+    """The package's lists for a language, with the user's `additions` (TOML text). Get one from `lexicon`."""
+
+    def __init__(self, language: str, additions: str) -> None:
+        self.language, self.additions = language, additions
+        data = _merged(_merged(_shipped(language), _shipped(f"{language}-places")), _parsed(additions))
+
+        def words(name: str) -> frozenset[str]:
+            return _words(data.get(name, ""))
+
+        def cues(name: str) -> dict[str, str]:
+            return {cue: stance for stance, listed in data.get(name, {}).items() for cue in sorted(_words(listed))}
+
+        self.gazetteer = Gazetteer(data)
+        self.capitals_mark_names: bool = data.get("capitals_mark_names", False)
+        self.articles = words("articles")
+        self.definite_articles = words("definite_articles")
+        self.conjunctions = words("conjunctions")
+        self.relative_pronouns = words("relative_pronouns")
+        self.auxiliaries = words("auxiliaries")
+        self.respectively = words("respectively")
+        self.endings = sorted(words("endings"), key=len, reverse=True)
+        self.function_words = words("function_words") or _spacy_stop_words(language)
+        self.calendar = words("calendar")
+        self.legal_forms = words("legal_forms")
+        self.abbreviations = words("abbreviations")
+        self.organization_endings = words("organization_endings")
+        self.organization_nouns = words("organization_nouns")
+        self.of_takers = words("of_takers")
+        self.of_words = words("of_words")
+        self.and_words = words("and_words")
+        self.name_particles = words("name_particles")
+        self.name_suffixes = words("name_suffixes")
+        self.titles = words("titles")
+        self.title_modifiers = words("title_modifiers")
+        self.stances = cues("stances")
+        self.stances_before = cues("stances_before")
+        self.stances_after = cues("stances_after")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return lexicon, (self.language, self.additions)
+
+    def __repr__(self) -> str:
+        return f"lexicon({self.language!r}, {self.additions!r})"
+
+    def fold(self, name: str) -> str:
+        """Return what the spellings of a name share: no case, possessive, leading article or legal form."""
+        words = caseless(name).replace(",", " ").split()
+        if len(words) > 1 and words[0] in self.definite_articles:
+            del words[0]
+        length = len(words)
+        while len(words) > 1 and words[-1] in self.legal_forms:
+            words.pop()
+        words = ["&" if word in self.and_words else word for word in words]
+        if len(words) < length and len(words) > 1 and words[-1] == "&":
+            words.pop()
+        return " ".join(words) or name.casefold()
+
+    def stem(self, word: str) -> str:
+        """Cut the longest ending that leaves a stem, so that "killed" and "killing" share their evidence."""
+        for ending in self.endings:
+            if word.endswith(ending) and len(word) - len(ending) >= MIN_STEM:
+                return word.removesuffix(ending)
+        return word
+
+
+@cache
+def lexicon(language: str, additions: str = "") -> Lexicon:
+    try:
+        return Lexicon(language, additions)
+    except (AttributeError, TypeError) as error:
+        raise SnowballError(f"The language file is not laid out like the package's en.toml: {error}") from error
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(word.replace("_", " ") for word in listed.lower().replace(",", " ").split())
+
+
+def _shipped(name: str) -> dict[str, Any]:
+    file = resources.files(__package__) / "data" / f"{name}.toml"
+    return tomllib.loads(file.read_text(encoding="utf8")) if file.is_file() else {}
+
+
+def _parsed(additions: str) -> dict[str, Any]:
+    try:
+        data = tomllib.loads(additions)
+    except tomllib.TOMLDecodeError as error:
+        raise SnowballError(f"The language file is not valid TOML: {error}") from error
+    if data and (unknown := set(data) - set(known := _shipped("en") | _shipped("en-places"))):
+        raise SnowballError(f"The language file has no list called {min(unknown)!r}. Choose from: {', '.join(known)}.")
+    return data
+
+
+def _merged(ours: Any, theirs: Any) -> Any:
+    if isinstance(ours, Mapping):
+        return {**ours, **{key: _merged(ours.get(key), value) for key, value in theirs.items()}}
+    if isinstance(ours, str):
+        return f"{ours} , {theirs}"
+    return ours + theirs if isinstance(ours, list) else theirs
+
+
+def _spacy_stop_words(language: str) -> frozenset[str]:
+    from spacy.util import get_lang_class
+
+    return frozenset(get_lang_class(language).Defaults.stop_words)

@@ -1,0 +1,51 @@
+"""Make the ways of typing one text alike."""
+
+import re
+import unicodedata
+
+import regex
+
+# Stands in for characters to be passed over, so that offsets still hold. It ends a name, and is never a term.
+BLANK = "\0"
+
+_PLAIN_CHARACTERS = {
+    **dict.fromkeys("‘’‚ʼ`", "'"),
+    **dict.fromkeys("“”„«»", '"'),
+    **dict.fromkeys("‐‑‒–—−", "-"),
+    **dict.fromkeys("\r\t\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
+    **dict.fromkeys("\ufeff\u200b", " "),
+}
+_FANCY = re.compile(f"[{''.join(_PLAIN_CHARACTERS)}]")
+_SYMBOL = r"[A-Z0-9]{1,8}[a-z_]{0,2}"
+_TICKER = re.compile(
+    rf"\(\s*(?:[A-Z][A-Za-z]{{1,7}}:\s*[A-Z.]{{1,7}}|{_SYMBOL}\.[A-Z]{{1,3}})\s*\)|<{_SYMBOL}(?:\.[A-Z]{{1,3}}){{0,2}}>"
+    r"|(?<= )[A-Z0-9][A-Z0-9]{1,7}[a-z]?\.[A-Z]{1,2}\b(?!\.[A-Z])"
+)
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+_TERM = regex.compile(
+    rf"</?[a-z][a-z0-9]{{0,5}}>|'(?:s|ll)\b|n't\b|\d+(?:[.,]\d+)*|[^\W{_UNSPACED}]+?(?=n't\b)|[^\W{_UNSPACED}]+|[^\s<>{BLANK}]"
+)
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def plain(text: str) -> str:
+    """Return a text of the same length, with straight quotes, ordinary spaces and no stock tickers."""
+    text = _FANCY.sub(lambda match: _PLAIN_CHARACTERS[match[0]], text)
+    return _TICKER.sub(lambda match: BLANK * len(match[0]), text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.replace(BLANK, " ").split())
+
+
+def terms(text: str) -> list[str]:
+    """Split plain text into lower-case words, punctuation marks and HTML tags. Every number becomes 0."""
+    return _TERM.findall(_DIGITS.sub("0", text.lower()))
+
+
+def caseless(name: str) -> str:
+    """Return a name without case, accents, full stops or a possessive."""
+    if not name.isascii():
+        name = _ACCENTS.sub("", unicodedata.normalize("NFKD", plain(name)))
+    return " ".join(name.casefold().replace(".", "").split()).removesuffix("'s").rstrip(" ',;:")
