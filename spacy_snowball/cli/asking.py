@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from ..results.outcome import Evidence
+from ..results.outcome import Evidence, distinct_sentences
 
 YES, NO, SKIP, UNDO, QUIT = "yes", "no", "skip", "undo", "quit"
 # Choices, by the key that picks each.
@@ -50,12 +50,7 @@ def ask(
     console.print()
     console.rule(plain(title, "dim"), align="left", style="dim")
     console.print(plain(question, "bold") if isinstance(question, str) else question)
-    distinct = {}
-    for mention in evidence:
-        distinct[mention.sentence] = mention
-        if len(distinct) == SENTENCES_SHOWN:
-            break
-    for mention in distinct.values():
+    for mention in distinct_sentences(evidence, SENTENCES_SHOWN):
         console.print(Padding(_highlighted(mention), (1, 2, 0), expand=False))
     replies = {reply.casefold(): choice for key, choice in choices.items() for reply in (choice, key)}
     menu = Text("  ").join(Text.assemble(plain(f"[{key}] ", "bold"), plain(name)) for key, name in choices.items())

@@ -97,3 +97,13 @@ class Outcome:
     missing_seeds: Sequence[MissingSeed] = ()
     # Short facts about the run, by heading: "Corpus", "Types", "Key", "Stopped".
     notes: Mapping[str, str] = field(default_factory=dict)
+
+
+def distinct_sentences(evidence: Sequence[Evidence], limit: int) -> list[Evidence]:
+    """Return the first `limit` mentions that are not reprints of an earlier one."""
+    distinct: dict[str, Evidence] = {}
+    for mention in evidence:
+        distinct.setdefault(mention.sentence, mention)
+        if len(distinct) == limit:
+            break
+    return list(distinct.values())
