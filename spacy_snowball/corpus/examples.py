@@ -1,20 +1,122 @@
 """Read a table of example rows: seeds, negative seeds or gold."""
 
-import csv
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
+
+from ..errors import SnowballError
+from .delimited import Row, split_rows
+from .notes import logger
+from .peers import argument_types
+from .tables import read_table, split_title, tidy
+
+NUMBERED_COLUMN = re.compile(r"(arg|argument|e|entity|col|column)[ _]?\d", re.IGNORECASE)
+INDEX_COLUMNS = ("", "#", "id", "unnamed: 0")
 
 
 @dataclass(frozen=True, slots=True)
 class Examples:
-    """Rows with one cell for each argument. `types` holds each argument's entity label, if the file names them."""
+    """Rows with one cell for each argument. `types` holds each argument's entity label, if the file names them.
+
+    `header_may_be_a_row` is set where the file alone cannot show whether `columns` is a header or the first example.
+    """
 
     columns: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
     types: tuple[str, ...] | None = None
+    header_may_be_a_row: bool = False
+
+    def with_header_as_row(self) -> "Examples":
+        """Return the table as it reads if it has no header."""
+        rows = tuple(dict.fromkeys((self.columns, *self.rows)))
+        return Examples(_default_columns(len(self.columns)), rows, self.types)
 
 
 def read_examples(path: Path) -> Examples:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        header, *rows = map(tuple, csv.reader(file))
-    return Examples(header, tuple(rows))
+    """Read CSV, TSV, a workbook, JSON, JSON Lines or the seed format of Snowball and BREDS."""
+    table, has_header = read_table(path)
+    titles, table = split_title(table)
+    if not table:
+        raise SnowballError(f"{path} is empty. Give a header that names the arguments, then one example a row.")
+    if types := argument_types("".join(row.cells) for row in titles):
+        rows = [row for row in table if not row.cells[0].startswith("#")]
+        return replace(_examples(f"{path}, line", _default_columns(len(types)), rows), types=types)
+
+    if not has_header and (start := _header_position(table)) is not None:
+        table, has_header = split_title(table[start:])[1], True
+    elif titles and not has_header:
+        logger.warning(f"{path}: what stands above line {table[0].line} was taken for a title.")
+    first, *rows = _arguments_only(table)
+    columns = _trimmed(first.cells)
+    if not has_header and _is_example(first, rows):
+        return _examples(f"{path}, line", _default_columns(len(columns)), [first, *rows])
+    if not all(columns):
+        raise SnowballError(f"{path}, line {first.line}: column {columns.index('') + 1} is empty. Give it a name.")
+    return replace(_examples(f"{path}, line", columns, rows), header_may_be_a_row=not has_header)
+
+
+def parse_examples(texts: Sequence[str]) -> Examples:
+    """Read rows as typed on a command line: "Microsoft,Redmond" or "Microsoft;Redmond, Wash."."""
+    rows = [
+        Row(number, row.cells)
+        for number, text in enumerate(texts, 1)
+        for row in tidy(split_rows(f"Example {number}", iter(text.splitlines())))
+    ]
+    if not rows:
+        raise SnowballError("No examples were given. Write each as its names with a comma between them.")
+    return _examples("Example", _default_columns(min(len(_trimmed(row.cells)) for row in rows)), rows)
+
+
+def _examples(place: str, columns: tuple[str, ...], rows: list[Row]) -> Examples:
+    if not rows:
+        raise SnowballError(f"{place} 1: there is a header but no example. Add one example a row below it.")
+    for line, cells in rows:
+        values = _trimmed(cells)
+        if len(columns) < 2 and len(values) < 2:
+            problem = "is only one name. Give two or more, with a comma, a semicolon or a tab between them"
+        elif len(values) > len(columns) > 1:
+            problem = f"are {len(values)} cells for {len(columns)} columns. Put a name that holds a comma in quotes"
+        elif len(values) < len(columns) or not all(values):
+            problem = f"has no value for {columns[(*values, '').index('')]!r}. Fill it in, or remove the row or column"
+        else:
+            continue
+        raise SnowballError(f"{place} {line}: {', '.join(map(repr, values))[:200]} {problem}.")
+    return Examples(columns, tuple(dict.fromkeys(_trimmed(row.cells) for row in rows)))
+
+
+def _header_position(table: list[Row]) -> int | None:
+    """Find a row that is plainly a header: the first, or one that a gap parts from a title of several cells."""
+    for n, row in enumerate(table[:4]):
+        names = [cell for cell in row.cells if cell]
+        if len(names) < 2 or (n and row.line == table[n - 1].line + 1):
+            continue
+        below = ["".join(row.cells) for row in table[n + 1 :]]
+        lower_over_capitals = "".join(names).islower() and below and not any(map(str.islower, below))
+        if lower_over_capitals or all(map(NUMBERED_COLUMN.fullmatch, names[:2])) or "confidence" in names[2:]:
+            return n
+    return None
+
+
+def _is_example(first: Row, rows: list[Row]) -> bool:
+    """A header has rows below it, holds no number, and is not repeated in its own column."""
+    return not rows or any(
+        cell.isdigit() or any(row.cells[n] == cell for row in rows) for n, cell in enumerate(first.cells) if cell
+    )
+
+
+def _arguments_only(table: list[Row]) -> list[Row]:
+    """Drop row numbers, repeats of the header, and what follows the arguments in a table.csv."""
+    header = [cell.lower() for cell in table[0].cells]
+    start = int(len(header) > 2 and header[0] in INDEX_COLUMNS and all(row.cells[0] for row in table[1:]))
+    end = header.index("confidence", 2) if "confidence" in header[2:] else None
+    rows = [table[0], *(row for row in table[1:] if row.cells != table[0].cells)]
+    return [Row(line, cells[start:end]) for line, cells in rows]
+
+
+def _trimmed(cells: list[str]) -> tuple[str, ...]:
+    return tuple(cells[: max((n + 1 for n, cell in enumerate(cells) if cell), default=0)])
+
+
+def _default_columns(count: int) -> tuple[str, ...]:
+    return tuple(f"arg{n + 1}" for n in range(count))

@@ -1,0 +1,121 @@
+"""Open a file, compressed or not, within the limits, and say what is wrong with one that cannot be read."""
+
+import bz2
+import gzip
+import io
+import lzma
+import math
+import sys
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from ..errors import SnowballError
+
+STANDARD_INPUT = Path("-")
+DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+
+MAX_DOCUMENT_CHARACTERS = 20_000_000
+MAX_LINE_CHARACTERS = 200_000_000
+# Text shrinks about fivefold, so a limit that grows with the file passes any real corpus and stops a bomb early.
+MAX_EXPANSION = 200
+EXPANSION_ALLOWANCE = 100_000_000
+
+
+def suffix_of(path: Path) -> str:
+    """Return the suffix that names the format: ".csv" for "News.CSV.gz"."""
+    return (Path(path.stem) if _is_compressed(path) else path).suffix.lower()
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """Yield the lines with their own line ends."""
+    number = size = 0
+    with _opened(path) as binary:
+        limit = _expansion_limit(path) if _is_compressed(path) else math.inf
+        file = io.TextIOWrapper(binary, encoding="utf-8-sig", newline="")
+        try:
+            while line := file.readline(MAX_LINE_CHARACTERS + 1):
+                number += 1
+                size += len(line)
+                if size > limit:
+                    check_expansion(path, size)
+                if len(line) > MAX_LINE_CHARACTERS:
+                    raise SnowballError(
+                        f"{path}, line {number}: longer than the limit of {MAX_LINE_CHARACTERS:,} characters. "
+                        "Save the corpus as JSON Lines, with one document a line."
+                    )
+                if number == 1 and "\0" in line:
+                    raise _not_utf8(path, 1, 0)
+                yield line
+        except UnicodeDecodeError as error:
+            number += len(error.object[: error.start + 1].splitlines())
+            raise _not_utf8(path, number, error.object[error.start]) from None
+        finally:
+            file.detach()  # Standard input stays open.
+
+
+def read_bytes(path: Path) -> bytes:
+    """Return the content of a file in a binary format."""
+    with _opened(path) as file:
+        if not _is_compressed(path):
+            return file.read()
+        data = bytearray()
+        while chunk := file.read(1 << 20):
+            data += chunk
+            check_expansion(path, len(data))
+        return bytes(data)
+
+
+def join_lines(lines: Iterator[str], limit: int) -> str:
+    """Join the lines, but stop once past the limit: the caller then refuses the text."""
+    text = io.StringIO()
+    for line in lines:
+        text.write(line)
+        if text.tell() > limit:
+            break
+    return text.getvalue()
+
+
+def peek(lines: Iterator[str], count: int = 100) -> tuple[list[str], Iterator[str]]:
+    """Return the first lines, and all the lines."""
+    head = list(islice(lines, count))
+    return head, chain(head, lines)
+
+
+def check_expansion(path: Path, size: int) -> None:
+    """Refuse a file that has grown to `size` on being decompressed, if that is past the limit."""
+    if size > (limit := _expansion_limit(path)):
+        raise SnowballError(
+            f"{path} decompresses to more than its limit of {limit:,} bytes ({EXPANSION_ALLOWANCE:,} plus "
+            f"{MAX_EXPANSION} times its size). If it really is that large, give it as uncompressed text."
+        )
+
+
+def _expansion_limit(path: Path) -> int:
+    return EXPANSION_ALLOWANCE + MAX_EXPANSION * path.stat().st_size
+
+
+def _is_compressed(path: Path) -> bool:
+    return path.suffix.lower() in DECOMPRESSORS
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[BinaryIO]:
+    opener = DECOMPRESSORS.get(path.suffix.lower(), open)
+    try:
+        with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else opener(path, "rb") as file:
+            yield file
+    except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
+        if reason := getattr(error, "strerror", None):
+            raise SnowballError(f"Cannot read {path}: {reason.lower()}. Check the path.") from None
+        raise SnowballError(f"{path} is damaged, or is no {path.suffix} file ({error}). Copy it again.") from None
+
+
+def _not_utf8(path: Path, line: int, byte: int) -> SnowballError:
+    return SnowballError(
+        f"{path}, line {line}: not UTF-8 text (byte 0x{byte:02x}). Save the file as UTF-8 (in Excel, as “CSV UTF-8”), "
+        "or convert it, as in `iconv -f WINDOWS-1252 -t UTF-8` or `iconv -f UTF-16 -t UTF-8`."
+    )

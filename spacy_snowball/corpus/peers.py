@@ -1,0 +1,60 @@
+"""Read the files of Snowball (snowball-extractor) and BREDS: tagged sentences, seed types and parameters."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from ..errors import SnowballError
+from .document import Document, Entity
+from .files import read_lines
+
+LABEL = "[A-Z][A-Z0-9_]*"
+TAGGED_NAME = re.compile(rf"<({LABEL})>[^<]+</\1>")
+CLOSING_TAG = re.compile(rf"</({LABEL})>")
+ARGUMENT_TYPE = re.compile(r"e(\d) ?: ?(\S+)", re.IGNORECASE)
+COMMENT = re.compile(r"(^|\s)[#;].*|(?<=\d)#.*")
+
+
+def looks_tagged(head: list[str]) -> bool:
+    """Say whether some line tags two names or most tag one, which a stray tag in plain text does not."""
+    counts = [len(TAGGED_NAME.findall(line)) for line in head if line.strip()]
+    return max(counts, default=0) > 1 or 2 * sum(counts) > len(counts)
+
+
+def read_tagged(path: Path, lines: Iterator[str]) -> Iterator[Document]:
+    """Yield each line without its tags. A tag that is never closed, such as a ticker, stays text."""
+    for number, line in enumerate(lines, 1):
+        pieces, spans, position, length = [], [], 0, 0
+        for closing in CLOSING_TAG.finditer(line):
+            before, opening, name = line[position : closing.start()].rpartition(f"<{closing[1]}>")
+            if not opening:
+                raise SnowballError(
+                    f"{path}, line {number}: {closing[0]} has no <{closing[1]}> before it. "
+                    "Write each name as <ORG>Norvane</ORG>, with no tag inside another."
+                )
+            length += len(before) + len(name)
+            if name.strip():
+                start = length - len(name.lstrip())
+                spans.append(Entity(start, start + len(name.strip()), closing[1]))
+            pieces += before, name
+            position = closing.end()
+        if line.strip():
+            yield Document(f"{path}:{number}", "".join(pieces) + line[position:].rstrip("\r\n"), tuple(spans))
+
+
+def argument_types(lines: Iterable[str]) -> tuple[str, ...]:
+    """Return the labels that lines such as "e1:ORG" give, in the order of the arguments."""
+    types = {match[1]: match[2] for line in lines if (match := ARGUMENT_TYPE.fullmatch(line))}
+    return tuple(types[number] for number in sorted(types)) if len(types) > 1 else ()
+
+
+def read_parameters(path: Path) -> dict[str, str]:
+    """Return the `key=value` lines of a parameters.cfg, with keys as written and comments removed."""
+    parameters = {}
+    for number, line in enumerate(read_lines(path), 1):
+        if setting := COMMENT.sub("", line).strip():
+            key, _, value = map(str.strip, setting.partition("="))
+            if not key.isidentifier() or not value:
+                raise SnowballError(f"{path}, line {number}: {setting!r:.80} is no setting. Write it as key=value.")
+            parameters[key] = value.strip("\"'“”‘’")
+    return parameters

@@ -1,0 +1,148 @@
+"""Make a checked document of a record: a JSON object or a row of a table."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from ..errors import SnowballError
+from .delimited import Row
+from .document import Document, Entity
+from .json_files import records_in
+from .workbooks import cell_text
+
+SURROGATE = re.compile("[\ud800-\udfff]")
+MAX_NESTING = 100
+MAX_TITLE_ROWS = 100
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Where a record keeps its text and its entities."""
+
+    text_field: str = "text"
+    span_group: str | None = None
+
+
+class NoTextColumnError(SnowballError):
+    """A table has no header that names the column of texts."""
+
+
+def json_documents(name: object, values: Iterable[tuple[int, Any]], layout: Layout) -> Iterator[Document]:
+    for line, value in values:
+        if isinstance(value, dict) and _key(value, layout.text_field) is not None:
+            yield to_document(value, f"{name}:{line}", layout)
+            continue
+        records = records_in(value)
+        for number, record in enumerate(records, 1):
+            place = f"{name}:{line}" if record is value else f"{name}:{line}[{number}]"
+            if not isinstance(record, dict | str):
+                raise SnowballError(f'{place}: {record!r:.60} is not a document. Write it as {{"text": "..."}}.')
+            yield to_document(record if isinstance(record, dict) else {layout.text_field: record}, place, layout)
+
+
+def table_documents(name: object, rows: Iterable[Row], layout: Layout) -> Iterator[Document]:
+    filled = (row for row in rows if any(map(str.strip, row.cells)))
+    header = _header(name, filled, layout.text_field)
+    for line, cells in filled:
+        if any(map(str.strip, cells[len(header) :])):
+            raise SnowballError(
+                f"{name}, line {line}: {len(cells)} cells under a header of {len(header)}. "
+                "Put each text that holds the separator in quotes."
+            )
+        if [cell.strip() for cell in cells] != header:
+            # A column without a name is an index or a margin.
+            record = {key: cell for key, cell in zip(header, cells + [""] * len(header), strict=False) if key}
+            yield to_document(record, f"{name}:{line}", layout)
+
+
+def to_document(record: dict[str, Any], place: str, layout: Layout) -> Document:
+    """Use up the record. `place` names it in messages, and is its id if it has none."""
+    if (text_key := _key(record, layout.text_field)) is None:
+        raise SnowballError(
+            f"{place}: no field is called {layout.text_field!r}; there are {list(record)!r:.200}. "
+            "Name the one that holds the text with --text-field."
+        )
+    text = record.pop(text_key)
+    if not isinstance(text, str | None):
+        raise SnowballError(f"{place}: {text_key!r} holds {text!r:.60}. Make it one string, or use --text-field.")
+    text = encodable(text or "")
+    doc_id = cell_text(record.pop(_key(record, "id") or "id", None)).strip()
+    spans = _pop_spans(record, place, layout.span_group)
+    entities = None if spans is None else tuple(sorted({_entity(span, text, place) for span in spans}))
+    return Document(encodable(doc_id or place), text, entities, record and _storable(record, place, MAX_NESTING))
+
+
+def encodable(text: str) -> str:
+    """Replace each half of an emoji, which JSON allows and UTF-8 does not, by one character, so offsets stay."""
+    try:
+        _ = text.isascii() or text.encode()
+    except UnicodeEncodeError:
+        return SURROGATE.sub("\ufffd", text)
+    return text
+
+
+def _key(keys: Iterable[str], name: str) -> str | None:
+    return name if name in keys else next((key for key in keys if key.strip().lower() == name.lower()), None)
+
+
+def _header(name: object, rows: Iterator[Row], text_field: str) -> list[str]:
+    widest: list[str] = []
+    for line, cells in islice(rows, MAX_TITLE_ROWS):
+        header = [cell.strip() for cell in cells]
+        if (key := _key(header, text_field)) is not None:
+            if header.count(key) > 1:
+                raise SnowballError(f"{name}, line {line}: two columns are called {key!r}. Rename one.")
+            return header
+        widest = max(widest, header, key=len)
+    raise NoTextColumnError(
+        f"{name}: no column is called {text_field!r}; the table starts with {[cell[:30] for cell in widest[:12]]}. "
+        "Name the column of texts with --text-field, or add a header."
+    )
+
+
+def _pop_spans(record: dict[str, Any], place: str, group: str | None) -> list[Any] | None:
+    spans = record.pop("spans", None)
+    if isinstance(spans, str):
+        try:
+            spans = json.loads(spans.strip() or "null")
+        except (ValueError, RecursionError):
+            raise SnowballError(f"{place}: the spans {spans!r:.60} are not JSON. Write them with json.dumps.") from None
+    if isinstance(spans, dict) and group is not None:  # As `Doc.to_json` writes them.
+        spans = spans.get(group, [])
+    elif (spans is None or isinstance(spans, dict)) and (spans == {} or "ents" in record):
+        spans = record.pop("ents", None)
+    if not isinstance(spans, list | None):
+        raise SnowballError(f"{place}: the spans {spans!r:.60} are not a list. If they are groups, use --span-group.")
+    return spans
+
+
+def _entity(span: Any, text: str, place: str) -> Entity:
+    values = (span.get("start"), span.get("end"), span.get("label")) if isinstance(span, dict) else span
+    match values:
+        case (int() | float() as start, int() | float() as end, str(label)) if label and start % 1 == end % 1 == 0:
+            start, end = int(start), int(end)
+        case _:
+            raise SnowballError(f'{place}: {span!r:.100} is no span. Write {{"start": 0, "end": 7, "label": "ORG"}}.')
+    if not 0 <= start < end <= len(text):
+        problem = f"does not lie in the text, which has {len(text):,} characters"
+    elif isinstance(span, dict) and span.get("text") not in (None, text[start:end]):
+        problem = f"points at {text[start:end]!r:.60}"
+    else:
+        return Entity(start, end, encodable(label))
+    raise SnowballError(f"{place}: the span {span!r:.100} {problem}. Count characters from 0, as Python's slices do.")
+
+
+def _storable(value: Any, place: str, depth: int) -> Any:
+    """Return the value as msgpack can store it."""
+    if isinstance(value, str):
+        return encodable(value)
+    if not depth:
+        raise SnowballError(f"{place}: a field is nested more than {MAX_NESTING} deep. Remove it.")
+    if isinstance(value, dict):
+        return {encodable(str(key)): _storable(item, place, depth - 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_storable(item, place, depth - 1) for item in value]
+    return str(value) if isinstance(value, int) and value.bit_length() > 63 else value
