@@ -17,4 +17,16 @@ COMBINERS: dict[str, type[Combiner]] = {combiner.name: combiner for combiner in 
 
 def published_strategy(name: str, candidates: Candidates, settings: Settings) -> Strategy:
     """Build vs, smt, dipre, union, intersection or mixture."""
-    raise NotImplementedError
+    if name == "vs":
+        return Strategy({name: VSLearner(candidates, settings.vs)}, Single({name: settings.vs}))
+    if name == "smt":
+        return Strategy({name: SMTLearner(candidates, settings.smt)}, Single({name: settings.smt}))
+    if name == "dipre":
+        return Strategy({name: DipreLearner(candidates, settings.dipre)}, Single({name: settings.dipre}))
+    combiners: dict[str, Combiner] = {
+        "union": Union({"vs": settings.vs, "smt": settings.smt}),
+        "intersection": Intersection({"vs": settings.vs, "smt": settings.smt}),
+        "mixture": Mixture({"vs": 0.5, "smt": 0.5}, settings.mixture),
+    }
+    combiner = combiners[name]
+    return Strategy({"vs": VSLearner(candidates, settings.vs), "smt": SMTLearner(candidates, settings.smt)}, combiner)

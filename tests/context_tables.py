@@ -1,0 +1,44 @@
+"""Small tables of candidates, written as text."""
+
+import numpy as np
+
+from spacy_snowball.candidates.context import Context
+from spacy_snowball.candidates.table import Candidates
+from spacy_snowball.learners.protocol import Beliefs
+
+
+def context(text, order=(0, 1)):
+    """Read `left | middle | right`."""
+    return Context(order, *(side.strip() for side in text.split("|")))
+
+
+def table(*statements, containment=()):
+    """Each statement is a fact, such as (0, 10), and a context. Facts are numbered as they first appear."""
+    said = [context(text) if isinstance(text, str) else text for _, text in statements]
+    contexts, facts = list(dict.fromkeys(said)), list(dict.fromkeys(fact for fact, _ in statements))
+    return Candidates(
+        contexts=contexts,
+        facts=np.array(facts, dtype=np.int32).reshape(-1, 2),
+        context=np.array([contexts.index(one) for one in said], dtype=np.int32),
+        fact=np.array([facts.index(fact) for fact, _ in statements], dtype=np.int32),
+        containment=np.array(containment, dtype=np.int32).reshape(-1, 2),
+    )
+
+
+def one_fact_each(*contexts):
+    return table(*(((number, 1000 + number), one) for number, one in enumerate(contexts)))
+
+
+def beliefs(candidates, true=(), false=(), promoted=(), presumed_false=()):
+    """The user gave `true` and `false`; the loop added the others. All are numbers of facts."""
+
+    def mask(*numbers):
+        return np.isin(np.arange(len(candidates.facts)), numbers)
+
+    return Beliefs(
+        true=mask(*true, *promoted),
+        false=mask(*false, *presumed_false),
+        given=mask(*true, *false),
+        key=0,
+        evidence=np.zeros(len(candidates)),
+    )
