@@ -28,3 +28,12 @@ def first_of_each(*columns: Ints) -> Ints:
     for column in columns:
         is_new[1:] |= column[order[1:]] != column[order[:-1]]
     return np.sort(order[is_new])
+
+
+def number_rows(rows: Ints) -> tuple[Ints, Ints]:
+    """Return the distinct rows of non-negative integers, sorted, and which of them each row is."""
+    numbers = np.zeros(len(rows), dtype=np.int64)
+    first = numbers[:0]
+    for column in rows.T:
+        _, first, numbers = np.unique(numbers << 32 | column, return_index=True, return_inverse=True)
+    return rows[first], numbers

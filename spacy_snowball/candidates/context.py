@@ -20,6 +20,8 @@ class Context(NamedTuple):
     core: str = ""
     # "negated", "former", "planned" or "hypothetical", or empty for a plain statement.
     stance: str = ""
+    # How the arguments stand: "listed" among others, or "referring" back to a name.
+    traits: str = ""
 
 
 def slot(argument: int) -> str:

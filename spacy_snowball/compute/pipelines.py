@@ -1,5 +1,8 @@
 """Load a spaCy pipeline once in each process, and say exactly which one it is."""
 
+import re
+import threading
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib import metadata, util
@@ -11,8 +14,11 @@ from .cache import digest
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
 DEFAULT_MODEL = "en_core_web_sm"
+BATCH_CHARACTERS = 10_000
+_ONE_THREAD_AT_A_TIME = threading.Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +41,26 @@ class Pipeline:
         """Return this process's own copy. Do not change or save it: its vocabulary has seen the corpus."""
         return _load_once(self)
 
+    @property
+    def is_stock(self) -> bool:
+        """Is it one of spaCy's own trained pipelines, whose components and labels we know?"""
+        return re.fullmatch(r"[a-z]{2,3}_core_(web|news)_(sm|md|lg|trf)", self.name) is not None
+
+    @property
+    def language(self) -> str:
+        if self.is_stock or self.name.startswith("blank:"):
+            return self.name.removeprefix("blank:").partition("_")[0]
+        return self.shared().lang or "xx"
+
+    def annotate(self, texts: Iterable[str], components: Collection[str]) -> Iterator["Doc"]:
+        """Yield each text as a Doc, valid until the next. A stock pipeline runs only what the components need."""
+        nlp = self.shared()
+        needed = {*components, *(name for name, pipe in nlp.pipeline if _feeds(pipe, components))}
+        unused = [name for name in nlp.pipe_names if name not in needed] if self.is_stock else []
+        with _ONE_THREAD_AT_A_TIME, nlp.memory_zone():
+            for batch in _batches(texts):
+                yield from nlp.pipe(batch, disable=unused, batch_size=len(batch))
+
     def fresh(self) -> "Language":
         import spacy
 
@@ -49,6 +75,24 @@ class Pipeline:
             raise
         except (OSError, ValueError, ImportError) as error:
             raise SnowballError(f"Cannot load the pipeline {self.name!r}: {error}") from error
+
+
+def _feeds(pipe: object, components: Collection[str]) -> bool:
+    return any(name in components for name in getattr(pipe, "listening_components", ()))
+
+
+def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
+    """Batch by length, not by count: a model's memory grows with the characters that it sees at once."""
+    batch: list[str] = []
+    size = 0
+    for text in texts:
+        batch.append(text)
+        size += len(text)
+        if size >= BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 @cache

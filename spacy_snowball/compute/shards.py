@@ -1,7 +1,7 @@
 """Hold a corpus on disk in shards, and map cached functions over them."""
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,6 +23,7 @@ class Shard:
     key: str
     documents: int
     characters: int
+    with_spans: int  # documents whose entities the user marked
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +42,8 @@ class ShardedCorpus:
         shards = []
         for batch in tracked(_batches(documents, characters), "Reading"):
             packed = srsly.msgpack_dumps([(doc.id, doc.text, doc.spans, dict(doc.fields)) for doc in batch])
-            shard = Shard(digest(packed), len(batch), sum(len(doc.text) for doc in batch))
+            with_spans = sum(doc.spans is not None for doc in batch)
+            shard = Shard(digest(packed), len(batch), sum(len(doc.text) for doc in batch), with_spans)
             if cache.get(shard.key) is None:
                 cache.put(shard.key, packed)
             shards.append(shard)
@@ -74,6 +76,29 @@ class ShardedCorpus:
                 result = next(fresh) if n in missing else _apply(function, self._packed(self.shards[n]), arguments(n))
                 self.cache.put(keys[n], result)
             yield srsly.msgpack_loads(result, use_list=False)
+
+    def ask(
+        self,
+        function: Callable[..., Sequence[Any]],
+        questions: Sequence[Sequence[Hashable]],
+        *arguments: object,
+        questions_a_second: float,
+        description: str,
+    ) -> list[dict[Any, Any]]:
+        """Return each shard's answers by question, from `function(documents, questions, *arguments)`.
+
+        Answers are cached one by one, so a later run pays only for the questions that are new.
+        """
+        keys = [digest(function.__qualname__, shard.key, arguments) for shard in self.shards]
+        answers = [dict(self.cache.get(key) or ()) if asked else {} for key, asked in zip(keys, questions, strict=True)]
+        unanswered = {n: [q for q in dict.fromkeys(asked) if q not in answers[n]] for n, asked in enumerate(questions)}
+        unanswered = {n: asked for n, asked in unanswered.items() if asked}
+        tasks = ((function, self._packed(self.shards[n]), (asked, *arguments)) for n, asked in unanswered.items())
+        fresh = self.workers.map(_apply, tasks, sum(map(len, unanswered.values())) / questions_a_second)
+        for n, result in tracked(zip(unanswered, fresh, strict=True), description, len(unanswered)):
+            answers[n].update(zip(unanswered[n], srsly.msgpack_loads(result, use_list=False), strict=True))
+            self.cache.put(keys[n], list(answers[n].items()))
+        return answers
 
     def _packed(self, shard: Shard) -> bytes:
         if (packed := self.cache.get(shard.key)) is None:

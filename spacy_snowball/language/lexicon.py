@@ -48,6 +48,7 @@ class Lexicon:
         self.name_suffixes = words("name_suffixes")
         self.titles = words("titles")
         self.title_modifiers = words("title_modifiers")
+        self.title_fields = words("title_fields")
         self.stances = cues("stances")
         self.stances_before = cues("stances_before")
         self.stances_after = cues("stances_after")

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from array import array
+from collections.abc import Sequence
 
 import regex
 
@@ -25,6 +27,7 @@ _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 _TERM = regex.compile(
     rf"</?[a-z][a-z0-9]{{0,5}}>|'(?:s|ll)\b|n't\b|\d+(?:[.,]\d+)*|[^\W{_UNSPACED}]+?(?=n't\b)|[^\W{_UNSPACED}]+|[^\s<>{BLANK}]"
 )
+_PRINTED = re.compile(rf"[^\s{BLANK}]+")
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
@@ -37,6 +40,15 @@ def plain(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(text.replace(BLANK, " ").split())
+
+
+def unwrapped(text: str, start: int, end: int) -> tuple[str, Sequence[int]]:
+    """Return a stretch of plain text on one line, as models like it, and where each of its characters came from."""
+    words = list(_PRINTED.finditer(text, start, end))
+    offsets = array("i")
+    for word in words:
+        offsets.extend(range(word.start(), word.end() + 1))
+    return " ".join(word[0] for word in words), offsets
 
 
 def terms(text: str) -> list[str]:

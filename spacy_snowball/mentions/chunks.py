@@ -1,0 +1,77 @@
+"""Cut a phrase wherever the language alone says that a name ends."""
+
+from typing import NamedTuple
+
+from ..language.lexicon import Lexicon
+
+
+class Chunk(NamedTuple):
+    """Words `start` to `end` of a phrase. `link` is the "of" or "and" that may join it to the chunk before."""
+
+    start: int
+    end: int
+    link: str
+    titled: bool
+
+
+def bare_words(phrase: str) -> list[str]:
+    return phrase.lower().replace(".", "").replace(",", "").split(" ")
+
+
+def cut(phrase: str, lexicon: Lexicon) -> list[Chunk]:
+    """Leave out titles, dates and function words, and stop after a legal form."""
+    written, words = phrase.split(" "), bare_words(phrase)
+    titles = _titles(words, written, lexicon)
+    chunks: list[Chunk] = []
+    start, link = 0, ""
+
+    def close(end: int, resume: int, next_link: str = "") -> None:
+        nonlocal start, link
+        while start < end and written[start] in lexicon.name_particles:
+            start += 1
+        if start < end:
+            chunks.append(Chunk(start, end, link, start > 0 and titles[start - 1]))
+        start, link = resume, next_link if start < end or written[end:resume] == [next_link] else ""
+
+    for n, word in enumerate(words):
+        if written[n] in lexicon.of_words or written[n] in lexicon.and_words:
+            close(n, n + 1, word if start < n else "")
+        elif written[n] in lexicon.definite_articles:
+            start = n + 1
+        elif titles[n] or _is_filler(n, start, words, written, lexicon):
+            close(n, n + 1)
+        elif n > start and word in lexicon.legal_forms and lexicon.legal_forms.isdisjoint(words[n + 1 : n + 2]):
+            close(n + 1, n + 1) if not _links(written[n + 1 : n + 2], lexicon) else None
+    close(len(words), len(words))
+    return chunks
+
+
+def _links(following: list[str], lexicon: Lexicon) -> bool:
+    return any(word in lexicon.of_words or word in lexicon.and_words for word in following)
+
+
+def _is_filler(n: int, start: int, words: list[str], written: list[str], lexicon: Lexicon) -> bool:
+    """A capitalised "But" or "Monday" is no part of a name, unless it leads a company's: "May Stores Co"."""
+    word = words[n]
+    if word not in lexicon.calendar and (word not in lexicon.function_words or written[n][1:] != word[1:]):
+        return False
+    if n > start:
+        return word in lexicon.calendar or word in lexicon.definite_articles
+    leads_company = len(words) > n + 1 and words[n + 1] in lexicon.legal_forms | lexicon.organization_endings
+    return word in lexicon.articles or not leads_company
+
+
+def _titles(words: list[str], written: list[str], lexicon: Lexicon) -> list[bool]:
+    is_title = [word.rpartition("-")[2] in lexicon.titles for word in words]
+    if not any(is_title):
+        return is_title
+    for n, word in enumerate(words):
+        if n and is_title[n - 1] and f"{words[n - 1].rpartition('-')[2]} {word}" in lexicon.titles:
+            is_title[n] = True
+    for n in reversed(range(len(words) - 1)):
+        is_field = words[n] in lexicon.title_fields and (n == 0 or is_title[n - 1])
+        is_title[n] |= is_title[n + 1] and (is_field or words[n] in lexicon.title_modifiers)
+        # "President Enterprises Corp" is a company.
+        if words[n + 1] in lexicon.legal_forms or words[n + 1] in lexicon.organization_endings:
+            is_title[n] &= is_title[n + 1]
+    return is_title

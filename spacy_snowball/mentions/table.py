@@ -1,0 +1,62 @@
+"""The mentions of some documents, as arrays."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..arrays import Ints
+from ..language.lexicon import Lexicon
+from ..language.spelling import one_line
+from .identity import identity
+from .mention import Mention
+
+DOCUMENT, START, END, SENTENCE_START, SENTENCE_END, FORM = range(6)
+
+
+class Form(NamedTuple):
+    """One way of mentioning a thing. `key` identifies the thing, and `own_key` what the spelling alone would."""
+
+    label: str
+    key: str
+    own_key: str
+    spelling: str  # empty for a common noun that refers back
+
+
+class MentionTable(NamedTuple):
+    """`rows` is (mentions, 6), in the text's order, with the columns named above."""
+
+    rows: Ints
+    forms: Sequence[Form]
+
+
+class MarkedText(NamedTuple):
+    """A plain text with its sentences and mentions. `as_given` says that the spans are someone else's word."""
+
+    text: str
+    sentence_starts: Sequence[int]
+    mentions: Sequence[Mention]
+    as_given: bool
+
+
+def tabulate(texts: Iterable[MarkedText], lexicon: Lexicon) -> MentionTable:
+    numbers: dict[tuple[str, str, str, bool], int] = {}
+    rows: list[int] = []
+    for document, (text, starts, mentions, as_given) in enumerate(texts):
+        for start, end, label, name, refers in mentions:
+            sentence = bisect_right(starts, start)
+            form = numbers.setdefault((label, name, "" if refers else text[start:end], as_given), len(numbers))
+            rows += (document, start, end, starts[sentence - 1], starts[sentence], form)
+    keys: dict[tuple[str, str, bool], str] = {}
+
+    def key(name: str, label: str, as_given: bool) -> str:
+        if (name, label, as_given) not in keys:
+            keys[name, label, as_given] = lexicon.fold(name) if as_given else identity(name, label, lexicon)
+        return keys[name, label, as_given]
+
+    forms = [
+        Form(label, key(name, label, as_given), key(one_line(spelling), label, as_given), one_line(spelling))
+        for label, name, spelling, as_given in numbers
+    ]
+    return MentionTable(np.array(rows, dtype=np.int32).reshape(-1, 6), forms)

@@ -1,0 +1,131 @@
+"""Give each distinct name one label for the whole corpus, asking the tagger as little as possible."""
+
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ..corpus.document import Entity
+from ..language.lexicon import Lexicon
+from ..language.spelling import caseless
+from .census import SAMPLES, Census
+from .labels import ADJECTIVE, ORGANIZATION, PERSON, PLACE, UNKNOWN
+from .phrases import Phrase, find_phrases, locate
+from .segments import Segment, Segmenter
+from .sentences import sentence_starts
+from .tagger import label_at
+
+# Documents that a name must stand in to be worth more than one look.
+FREQUENT = 4
+# A word settles the names that it starts or ends once this many have voted, and this share of them alike.
+MIN_PRECEDENTS, MIN_AGREEMENT = 3, 0.85
+
+Votes = Mapping[str, Counter[str]]
+# Takes names, and how many looks at each are wanted. It may return votes for other names too.
+Poll = Callable[[Mapping[str, int]], Votes]
+
+
+class Name(NamedTuple):
+    """A name, as words `start` to `end` of its phrase. `standing` counts documents that give it a legal form."""
+
+    start: int
+    end: int
+    label: str
+    standing: int
+
+
+class Election:
+    """The names of a corpus, and their labels."""
+
+    def __init__(self, census: Census, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._segmenter = Segmenter(census, lexicon)
+        self.segments: dict[Phrase, list[Segment]] = dict(self._segmenter)
+        self._counts: Counter[str] = Counter()
+        self._titled: Counter[str] = Counter()
+        for phrase, segments in self.segments.items():
+            for segment in segments:
+                self._counts[segment.text] += census.phrases[phrase]
+                self._titled[segment.text] += census.phrases[phrase] * segment.titled
+        self._words = {name: caseless(name).replace(",", "").split() or [name] for name in self._counts}
+        self._folded = {name: lexicon.fold(name) for name in self._counts}
+        self._standing: Counter[str] = Counter()
+        for name, words in self._words.items():
+            if len(words) > 1 and words[-1] in lexicon.legal_forms:
+                self._standing[self._folded[name]] += self._counts[name]
+
+    def names(self, poll: Poll) -> dict[Phrase, tuple[Name, ...]]:
+        """Settle names by rule, then poll the frequent ones, whose votes settle many of the rare ones."""
+        labels = {name: label for name in self._counts if (label := self._by_rule(name)) is not None}
+        frequent = [name for name, count in self._counts.items() if count >= FREQUENT and name not in labels]
+        labels |= self._by_vote(frequent, poll(dict.fromkeys(frequent, SAMPLES)))
+        precedents = self._precedents(labels)
+        for name, words in self._words.items():
+            if name not in labels and len(words) > 1:
+                if label := precedents.get((-1, words[-1])) or precedents.get((0, words[0])):
+                    labels[name] = label
+        rare = [name for name in self._counts if name not in labels]
+        labels |= self._by_vote(rare, poll(dict.fromkeys(rare, 1)))
+        return {
+            phrase: tuple(self._name(segment, labels[segment.text]) for segment in segments)
+            for phrase, segments in self.segments.items()
+        }
+
+    def _name(self, segment: Segment, label: str) -> Name:
+        if segment.titled and label in (UNKNOWN, PLACE) and not self._is_common(segment.text):
+            label = PERSON
+        return Name(segment.start, segment.end, label, self._standing[self._folded[segment.text]])
+
+    def _by_rule(self, name: str) -> str | None:
+        lexicon, words = self._lexicon, self._words[name]
+        spelling = " ".join(words)
+        if spelling in lexicon.gazetteer.places:
+            return PLACE
+        if spelling in lexicon.gazetteer.adjectives:
+            return ADJECTIVE
+        if len(words) == 1 and (len(spelling) < 2 or self._is_common(name) or spelling in lexicon.legal_forms):
+            return UNKNOWN
+        if len(words) > 1 and (words[-1] in lexicon.legal_forms or words[-1] in lexicon.organization_endings):
+            return ORGANIZATION
+        if self._titled[name] * 3 > self._counts[name] and 1 < len(words) < 5 and not self._is_common(name):
+            return PERSON
+        if self._standing[self._folded[name]] * 10 > self._counts[name]:
+            return ORGANIZATION
+        return None
+
+    def _by_vote(self, names: Iterable[str], votes: Votes) -> dict[str, str]:
+        labels = {}
+        for name in names:
+            cast = [(count, label) for label, count in votes.get(name, Counter()).items() if label]
+            labels[name] = max(cast)[1] if cast else UNKNOWN
+        return labels
+
+    def _precedents(self, labels: Mapping[str, str]) -> dict[tuple[int, str], str]:
+        """Return the label that a first or last word all but guarantees: "John" starts a person's name."""
+        tallies: dict[tuple[int, str], Counter[str]] = defaultdict(Counter)
+        for name, label in labels.items():
+            words = self._words[name]
+            if len(words) > 1 and words[-1] not in self._lexicon.legal_forms:
+                tallies[0, words[0]][label] += 1
+                tallies[-1, words[-1]][label] += 1
+        leaders = {word: tally.most_common(1)[0] for word, tally in tallies.items()}
+        return {
+            word: label
+            for word, (label, count) in leaders.items()
+            if count >= max(MIN_PRECEDENTS, MIN_AGREEMENT * tallies[word].total())
+        }
+
+    def _is_common(self, name: str) -> bool:
+        return all(map(self._segmenter.is_common, self._words[name]))
+
+
+def votes_in(
+    text: str, entities: Sequence[Entity], segments: Mapping[Phrase, Sequence[Segment]], lexicon: Lexicon
+) -> Iterator[tuple[str, str]]:
+    """Yield each name of a plain text that was tagged in full, with the label that the tagger gave it there."""
+    starts = [entity.start for entity in entities]
+    for phrase, *place in find_phrases(text, sentence_starts(text, lexicon), lexicon):
+        for segment in segments.get(phrase, ()):
+            start, end = locate(text, *place, segment.start, segment.end)
+            near = entities[max(bisect_left(starts, start) - 1, 0) : bisect_left(starts, end)]
+            yield segment.text, label_at(near, start, end)
