@@ -1,0 +1,60 @@
+title: "Learn a table from text and five example rows"
+description: >-
+  Tags a corpus once, bootstraps a table from the seeds, compares the strategies, scores the table against a gold one
+  and packages the learned pipeline. The example data is synthetic. For your own:
+  `spacy project run all . --vars.corpus news.jsonl --vars.seeds seeds.csv --vars.gold gold.csv`
+
+vars:
+  corpus: "assets/corpus.jsonl"
+  seeds: "assets/seeds.csv"
+  gold: "assets/gold.csv"
+  config: "configs/default.cfg"
+  strategy: "auto"
+  model: "en_core_web_sm"
+  name: "snowball_headquarters"
+  output: "output"
+
+workflows:
+  all: [annotate, bootstrap, combine, evaluate, package]
+
+commands:
+  - name: annotate
+    help: "Tag the corpus and fill the cache"
+    script:
+      - >-
+        python -m spacy_snowball annotate "${vars.corpus}" --seeds "${vars.seeds}" --model "${vars.model}"
+    deps: ["${vars.corpus}", "${vars.seeds}"]
+
+  - name: bootstrap
+    help: "Learn the table and the pipeline"
+    script:
+      - >-
+        python -m spacy_snowball learn "${vars.corpus}" --seeds "${vars.seeds}" --model "${vars.model}"
+        --config "${vars.config}" --strategy "${vars.strategy}" --output "${vars.output}/learned"
+    deps: ["${vars.corpus}", "${vars.seeds}", "${vars.config}"]
+    outputs: ["${vars.output}/learned"]
+
+  - name: combine
+    help: "Run each learner and each combination of them, and compare their tables"
+    script:
+      - >-
+        python -m spacy_snowball compare "${vars.corpus}" --seeds "${vars.seeds}" --model "${vars.model}"
+        --config "${vars.config}" --gold "${vars.gold}" --output "${vars.output}/compared"
+    deps: ["${vars.corpus}", "${vars.seeds}", "${vars.config}", "${vars.gold}"]
+    outputs: ["${vars.output}/compared"]
+
+  - name: evaluate
+    help: "Score the learned table against the gold one"
+    script:
+      - >-
+        python -m spacy_snowball evaluate "${vars.output}/learned" --gold "${vars.gold}"
+    deps: ["${vars.output}/learned", "${vars.gold}"]
+
+  - name: package
+    help: "Build the learned pipeline into a package that pip installs"
+    script:
+      - >-
+        python -m spacy_snowball package "${vars.output}/learned" --name "${vars.name}"
+        --output "${vars.output}/package"
+    deps: ["${vars.output}/learned/model"]
+    outputs: ["${vars.output}/package"]
