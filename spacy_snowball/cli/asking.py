@@ -51,7 +51,7 @@ def ask(
     console.rule(plain(title, "dim"), align="left", style="dim")
     console.print(plain(question, "bold") if isinstance(question, str) else question)
     for mention in distinct_sentences(evidence, SENTENCES_SHOWN):
-        console.print(Padding(_highlighted(mention), (1, 2, 0), expand=False))
+        console.print(Padding(_highlighted(mention), (1, 2, 0, 2), expand=False))
     replies = {reply.casefold(): choice for key, choice in choices.items() for reply in (choice, key)}
     menu = Text("  ").join(Text.assemble(plain(f"[{key}] ", "bold"), plain(name)) for key, name in choices.items())
     console.print()

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-MAX_LABELS = 12
+MAX_LABELS = 8
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
