@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-MAX_LABELS = 8
+LABEL_CHARACTERS = 40  # that fit along the x axis
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -30,7 +30,7 @@ class Plot:
 
     @property
     def label_step(self) -> int:
-        return math.ceil(len(self.labels) / MAX_LABELS)
+        return math.ceil(sum(len(label) + 1 for label in self.labels) / LABEL_CHARACTERS)
 
     def print(self, value: float) -> str:
         return f"{value:.0%}" if self.shares else f"{value:,}"
