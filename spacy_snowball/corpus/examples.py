@@ -65,7 +65,7 @@ def parse_examples(texts: Sequence[str]) -> Examples:
     ]
     if not rows:
         raise SnowballError("No examples were given. Write each as its names with a comma between them.")
-    return _examples("Example", _default_columns(min(len(_trimmed(row.cells)) for row in rows)), rows)
+    return _examples("Example", _default_columns(max(2, min(len(_trimmed(row.cells)) for row in rows))), rows)
 
 
 def _examples(place: str, columns: tuple[str, ...], rows: list[Row]) -> Examples:
@@ -73,9 +73,9 @@ def _examples(place: str, columns: tuple[str, ...], rows: list[Row]) -> Examples
         raise SnowballError(f"{place} 1: there is a header but no example. Add one example a row below it.")
     for line, cells in rows:
         values = _trimmed(cells)
-        if len(columns) < 2 and len(values) < 2:
+        if len(values) < 2:
             problem = "is only one name. Give two or more, with a comma, a semicolon or a tab between them"
-        elif len(values) > len(columns) > 1:
+        elif len(values) > len(columns):
             problem = f"are {len(values)} cells for {len(columns)} columns. Put a name that holds a comma in quotes"
         elif len(values) < len(columns) or not all(values):
             problem = f"has no value for {columns[(*values, '').index('')]!r}. Fill it in, or remove the row or column"
@@ -91,8 +91,9 @@ def _header_position(table: list[Row]) -> int | None:
         names = [cell for cell in row.cells if cell]
         if len(names) < 2 or (n and row.line == table[n - 1].line + 1):
             continue
-        below = ["".join(row.cells) for row in table[n + 1 :]]
-        lower_over_capitals = "".join(names).islower() and below and not any(map(str.islower, below))
+        below = zip(*(other.cells for other in table[n + 1 :] if other.cells != row.cells), strict=True)
+        capitalised = sum(any(column) and not any(map(str.islower, column)) for column in below)
+        lower_over_capitals = "".join(names).islower() and capitalised > 1
         if lower_over_capitals or all(map(NUMBERED_COLUMN.fullmatch, names[:2])) or "confidence" in names[2:]:
             return n
     return None

@@ -17,6 +17,7 @@ from ..errors import SnowballError
 
 STANDARD_INPUT = Path("-")
 DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+PEEK_LINES, PEEK_CHARACTERS = 100, 1_000_000
 
 MAX_DOCUMENT_CHARACTERS = 20_000_000
 MAX_LINE_CHARACTERS = 200_000_000
@@ -47,7 +48,9 @@ def read_lines(path: Path) -> Iterator[str]:
                         f"{path}, line {number}: longer than the limit of {MAX_LINE_CHARACTERS:,} characters. "
                         "Save the corpus as JSON Lines, with one document a line."
                     )
-                if number == 1 and "\0" in line:
+                if (
+                    number == 1 and line.count("\0") > 1
+                ):  # An archive, or UTF-16 without its mark, decodes into nonsense.
                     raise _not_utf8(path, 1, 0)
                 yield line
         except UnicodeDecodeError as error:
@@ -79,9 +82,13 @@ def join_lines(lines: Iterator[str], limit: int) -> str:
     return text.getvalue()
 
 
-def peek(lines: Iterator[str], count: int = 100) -> tuple[list[str], Iterator[str]]:
-    """Return the first lines, and all the lines."""
-    head = list(islice(lines, count))
+def peek(lines: Iterator[str]) -> tuple[list[str], Iterator[str]]:
+    """Return enough of the first lines to see the format, and all the lines."""
+    head, size = [], 0
+    for line in islice(lines, PEEK_LINES):
+        head.append(line)
+        if (size := size + len(line)) > PEEK_CHARACTERS:
+            break
     return head, chain(head, lines)
 
 
@@ -117,5 +124,6 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
 def _not_utf8(path: Path, line: int, byte: int) -> SnowballError:
     return SnowballError(
         f"{path}, line {line}: not UTF-8 text (byte 0x{byte:02x}). Save the file as UTF-8 (in Excel, as “CSV UTF-8”), "
-        "or convert it, as in `iconv -f WINDOWS-1252 -t UTF-8` or `iconv -f UTF-16 -t UTF-8`."
+        "or convert it, as in `iconv -f WINDOWS-1252 -t UTF-8` or `iconv -f UTF-16 -t UTF-8`. "
+        "Unpack an archive first, and export a PDF or Word file as text."
     )

@@ -41,8 +41,8 @@ def read_json(path: Path, lines: Iterator[str]) -> Iterator[tuple[int, Any]]:
 def records_in(value: Any) -> list[Any]:
     """Return the items of an array, or of the one array of objects in a wrapper such as {"data": [...]}."""
     if isinstance(value, dict):
-        arrays = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
-        return arrays[0] if len(arrays) == 1 else [value]
+        arrays = [key for key, item in value.items() if isinstance(item, list) and item and isinstance(item[0], dict)]
+        return value[arrays[0]] if len(arrays) == 1 and arrays[0] not in ("spans", "ents") else [value]
     return value if isinstance(value, list) else [value]
 
 

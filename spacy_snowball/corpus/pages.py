@@ -12,6 +12,7 @@ OPENING = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECAS
 MAX_ROW_CHARACTERS = 1000
 # Marks the end of a paragraph. It is printable so that it passes through trafilatura.
 BREAK = "␞"
+OWN_TEXT = re.compile(r"[^\s|·•»>]")
 EXTRACTED_BLOCKS = ("head", "p", "quote", "div", "cell", "item")
 
 
@@ -19,12 +20,13 @@ def looks_like_html(head: list[str]) -> bool:
     return OPENING.match("".join(head)) is not None
 
 
-def main_text(html: str) -> str:
+def main_text(html: str | bytes) -> str:
     """Return paragraphs parted by blank lines, with a row as "<tr> <td> Acme <td> Oslo" and an item as "<li> Acme"."""
     with warnings.catch_warnings(action="ignore"):  # It warns of a missing proxy library.
         import trafilatura
     logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
 
+    html = trafilatura.utils.decode_file(html)  # A page from the web comes as bytes, in any encoding.
     # Without the tag, a fragment is not taken for HTML.
     tree = trafilatura.load_html(html if looks_like_html([html]) else f"<html>{html}</html>")
     if tree is None:
@@ -43,10 +45,15 @@ def _spell_out_structure(tree: Any) -> None:
     """Turn rows and items into paragraphs, since trafilatura drops most tables and lists that are short or linked."""
     for element in list(tree.iter("script", "style")):
         element.drop_tree()
-    for element in tree.xpath("//br[following-sibling::node()[self::* or normalize-space()][1][self::br]]"):
-        element.tail = BREAK
-    for element in list(tree.iter("table", "ul", "ol")):
-        rows = element.xpath("tr | thead/tr | tbody/tr | tfoot/tr | li")
+    for element in list(tree.iter("br", "dd")):
+        before = element.getprevious()
+        match element.tag, getattr(before, "tag", None):
+            case "br", "br" if not (before.tail or "").strip():
+                before.tail = BREAK
+            case "dd", "dt" if len(element.text_content()) <= MAX_ROW_CHARACTERS:
+                before.append(element)
+    for element in list(tree.iter("table", "ul", "ol", "dl")):
+        rows = element.xpath("tr | thead/tr | tbody/tr | tfoot/tr | li | dt")
         if _holds_facts(element, rows):
             for row in rows:
                 _make_paragraph(row)
@@ -64,13 +71,13 @@ def _holds_facts(element: Any, rows: list[Any]) -> bool:
             return False
         if len(rows) > 1:
             return True
-    return any(row.xpath(".//text()[not(ancestor::a)][normalize-space(translate(., '|·•»>\xa0', ''))]") for row in rows)
+    return 2 * sum(any(map(OWN_TEXT.search, row.xpath(".//text()[not(ancestor::a)]"))) for row in rows) > len(rows)
 
 
 def _make_paragraph(row: Any) -> None:
     for nested in reversed(row.xpath("ul | ol | table")):
         row.addnext(nested)
-    for part in row.iter("tr", "td", "th", "li", "p", "div", "br"):
+    for part in row.iter("tr", "td", "th", "li", "dt", "dd", "p", "div", "br"):
         part.text = (" " if part.tag in ("p", "div", "br") else f" <{part.tag}> ") + (part.text or "")
     row[:], row.text, row.tag = [], row.text_content().replace(BREAK, " "), "p"
 

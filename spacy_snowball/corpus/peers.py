@@ -12,6 +12,7 @@ LABEL = "[A-Z][A-Z0-9_]*"
 TAGGED_NAME = re.compile(rf"<({LABEL})>[^<]+</\1>")
 CLOSING_TAG = re.compile(rf"</({LABEL})>")
 ARGUMENT_TYPE = re.compile(r"e(\d) ?: ?(\S+)", re.IGNORECASE)
+MIXED_CASE_KEYS = {key.lower(): key for key in ("wNeg", "wUnk", "wUpdt")}
 COMMENT = re.compile(r"(^|\s)[#;].*|(?<=\d)#.*")
 
 
@@ -24,7 +25,8 @@ def looks_tagged(head: list[str]) -> bool:
 def read_tagged(path: Path, lines: Iterator[str]) -> Iterator[Document]:
     """Yield each line without its tags. A tag that is never closed, such as a ticker, stays text."""
     for number, line in enumerate(lines, 1):
-        pieces, spans, position, length = [], [], 0, 0
+        pieces: list[str] = []
+        spans, position, length = [], 0, 0
         for closing in CLOSING_TAG.finditer(line):
             before, opening, name = line[position : closing.start()].rpartition(f"<{closing[1]}>")
             if not opening:
@@ -49,12 +51,12 @@ def argument_types(lines: Iterable[str]) -> tuple[str, ...]:
 
 
 def read_parameters(path: Path) -> dict[str, str]:
-    """Return the `key=value` lines of a parameters.cfg, with keys as written and comments removed."""
+    """Return the `key=value` lines of a parameters.cfg, with keys in the peers' letter case."""
     parameters = {}
     for number, line in enumerate(read_lines(path), 1):
         if setting := COMMENT.sub("", line).strip():
             key, _, value = map(str.strip, setting.partition("="))
             if not key.isidentifier() or not value:
                 raise SnowballError(f"{path}, line {number}: {setting!r:.80} is no setting. Write it as key=value.")
-            parameters[key] = value.strip("\"'“”‘’")
+            parameters[MIXED_CASE_KEYS.get(key.lower(), key.lower())] = value.strip("\"'“”‘’")
     return parameters

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from ..errors import SnowballError
@@ -30,9 +30,11 @@ class NoTextColumnError(SnowballError):
     """A table has no header that names the column of texts."""
 
 
-def json_documents(name: object, values: Iterable[tuple[int, Any]], layout: Layout) -> Iterator[Document]:
-    for line, value in values:
-        if isinstance(value, dict) and _key(value, layout.text_field) is not None:
+def json_documents(name: object, values: Iterator[tuple[int, Any]], layout: Layout) -> Iterator[Document]:
+    head = list(islice(values, 2))
+    for line, value in chain(head, values):
+        # Only a file's sole object can be a wrapper: elsewhere, an inner array is a field, such as comments.
+        if isinstance(value, dict) and (len(head) > 1 or _key(value, layout.text_field) is not None):
             yield to_document(value, f"{name}:{line}", layout)
             continue
         records = records_in(value)
@@ -52,7 +54,7 @@ def table_documents(name: object, rows: Iterable[Row], layout: Layout) -> Iterat
                 f"{name}, line {line}: {len(cells)} cells under a header of {len(header)}. "
                 "Put each text that holds the separator in quotes."
             )
-        if [cell.strip() for cell in cells] != header:
+        if [cell.strip().lower() for cell in cells] != header:
             # A column without a name is an index or a margin.
             record = {key: cell for key, cell in zip(header, cells + [""] * len(header), strict=False) if key}
             yield to_document(record, f"{name}:{line}", layout)
@@ -91,12 +93,12 @@ def _key(keys: Iterable[str], name: str) -> str | None:
 def _header(name: object, rows: Iterator[Row], text_field: str) -> list[str]:
     widest: list[str] = []
     for line, cells in islice(rows, MAX_TITLE_ROWS):
-        header = [cell.strip() for cell in cells]
+        header = [cell.strip().lower() for cell in cells]
         if (key := _key(header, text_field)) is not None:
             if header.count(key) > 1:
                 raise SnowballError(f"{name}, line {line}: two columns are called {key!r}. Rename one.")
             return header
-        widest = max(widest, header, key=len)
+        widest = max(widest, cells, key=len)
     raise NoTextColumnError(
         f"{name}: no column is called {text_field!r}; the table starts with {[cell[:30] for cell in widest[:12]]}. "
         "Name the column of texts with --text-field, or add a header."
@@ -131,7 +133,7 @@ def _entity(span: Any, text: str, place: str) -> Entity:
     elif isinstance(span, dict) and span.get("text") not in (None, text[start:end]):
         problem = f"points at {text[start:end]!r:.60}"
     else:
-        return Entity(start, end, encodable(label))
+        return Entity(start, end, encodable(label.strip()))
     raise SnowballError(f"{place}: the span {span!r:.100} {problem}. Count characters from 0, as Python's slices do.")
 
 

@@ -12,7 +12,8 @@ from .delimited import Row, split_rows
 from .files import peek, read_lines, suffix_of
 from .notes import logger
 
-TYPOGRAPHY = str.maketrans("‘’“”„", '\'\'"""', "\ufeff\u200b\u00ad")
+TYPOGRAPHY = str.maketrans("‘’“”„", '\'\'"""', "\0\ufeff\u200b\u00ad")
+MARKDOWN_RULE = re.compile(r"```\w*|[-:]*---[-:]*")
 FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
 
 
@@ -58,6 +59,8 @@ def split_title(rows: list[Row]) -> tuple[list[Row], list[Row]]:
 
 
 def _is_comment(cells: list[str]) -> bool:
+    if MARKDOWN_RULE.fullmatch("".join(cells)):
+        return True
     return cells[0].startswith("# ") or (cells[0].startswith("#") and not any(cells[1:]))
 
 
@@ -81,7 +84,7 @@ def _json_table(path: Path, values: list[tuple[int, Any]]) -> tuple[list[Row], b
     for line, value in values:
         if not isinstance(value, dict if keys else list):
             raise SnowballError(f"{path}, line {line}: {value!r:.60} is not a row. Give all objects, or all arrays.")
-        cells = [value.get(key) for key in keys] if keys else value
+        cells = [value.get(key) for key in keys] if isinstance(value, dict) else value
         rows.append(Row(line, [workbooks.cell_text(cell) for cell in cells]))
     return tidy(Row(line, [cell.encode(errors="replace").decode() for cell in cells]) for line, cells in rows), any(
         keys
