@@ -1,0 +1,89 @@
+"""Write fills and patterns for people: `fills.csv`, `patterns.csv`, the evidence and the report."""
+
+import csv
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from ..corpus.document import Document
+from ..errors import SnowballError
+from ..results.evidence import EVIDENCE, write_evidence
+from ..results.outcome import Evidence, Outcome, PatternSummary, Row
+from ..results.report import write_report
+from ..results.table import restore, write_csv
+from .model import Fill, RoleModel, plausibility
+from .phrases import Parsed
+from .ranking import RolePattern
+
+FILLS = "fills.csv"
+PATTERNS = "patterns.csv"
+COLUMNS = ("doc_id", "role", "text")
+PATTERN_COLUMNS = ("text", "role", "rlogf", "affinity", "strength", "extractions", "relevant", "kind", "source")
+
+
+def evidence_of(fill: Fill, document: Document, parsed: Parsed) -> Evidence:
+    sentence = parsed.sentences[fill.sentence]
+    return Evidence(
+        doc_id=document.id,
+        sentence=document.text[sentence.start : sentence.end],
+        sentence_start=sentence.start,
+        spans=((fill.start, fill.end),),
+        confidence=fill.confidence,
+        pattern=fill.pattern,
+        scores={},
+    )
+
+
+def outcome_of(
+    model: RoleModel,
+    documents: Iterable[tuple[Document, Parsed]],
+    min_confidence: float | None,
+    notes: Mapping[str, str],
+) -> Outcome:
+    """Fill the roles. A row is one text in one role of one document."""
+    mentions: dict[tuple[str, ...], list[Evidence]] = defaultdict(list)
+    count = 0
+    for document, parsed in documents:
+        count += 1
+        for fill in sorted(model.fills(parsed, min_confidence), key=lambda fill: -fill.confidence):
+            text = " ".join(document.text[fill.start : fill.end].split())
+            mentions[document.id, fill.role, text].append(evidence_of(fill, document, parsed))
+    rows = [Row(cells=cells, confidence=found[0].confidence, evidence=found) for cells, found in mentions.items()]
+    support = Counter((cells[1], mention.pattern) for cells, found in mentions.items() for mention in found)
+    patterns = [
+        PatternSummary(text=text, learner=role, confidence=plausibility(model.patterns[role][text]), support=fills)
+        for (role, text), fills in support.most_common()
+    ]
+    return Outcome(
+        label=", ".join(model.patterns),
+        columns=COLUMNS,
+        rows=sorted(rows, key=lambda row: -row.confidence),
+        patterns=patterns,
+        notes={"Corpus": f"{count:,} documents", **notes},
+    )
+
+
+def write_fills(folder: Path, outcome: Outcome) -> None:
+    """Write a line for each mention, best first, with the evidence and the report beside it."""
+    mentions = sorted(((row, e) for row in outcome.rows for e in row.evidence), key=lambda pair: -pair[1].confidence)
+    lines = ((*row.cells, e.confidence, *e.spans[0], e.pattern) for row, e in mentions)
+    write_csv(folder / FILLS, (*COLUMNS, "confidence", "start", "end", "pattern"), lines)
+    write_evidence(folder / EVIDENCE, outcome)
+    write_report(folder / "report.html", outcome)
+
+
+def write_patterns(folder: Path, patterns: Sequence[RolePattern]) -> None:
+    rows = ([getattr(pattern, column) for column in PATTERN_COLUMNS] for pattern in patterns)
+    write_csv(folder / PATTERNS, ("pattern", *PATTERN_COLUMNS[1:]), rows)
+
+
+def read_fills(folder: Path) -> list[tuple[str, str, str]]:
+    """Return each fill's document, role and text."""
+    try:
+        with (folder / FILLS).open(encoding="utf-8-sig", newline="") as file:
+            _, *records = filter(any, csv.reader(file))
+        return [(restore(doc_id), restore(role), restore(text)) for doc_id, role, text, *_ in records]
+    except (OSError, ValueError, csv.Error) as error:
+        raise SnowballError(
+            f"Cannot read {folder / FILLS} as comma-separated UTF-8 ({error}). Run the command that wrote it again."
+        ) from None
