@@ -24,6 +24,7 @@ MAX_LINE_CHARACTERS = 200_000_000
 # Text shrinks about fivefold, so a limit that grows with the file passes any real corpus and stops a bomb early.
 MAX_EXPANSION = 200
 EXPANSION_ALLOWANCE = 100_000_000
+PROBE_BYTES = 200_000
 
 
 def suffix_of(path: Path) -> str:
@@ -35,7 +36,10 @@ def read_lines(path: Path) -> Iterator[str]:
     """Yield the lines with their own line ends."""
     number = size = 0
     with _opened(path) as binary:
-        limit = _expansion_limit(path) if _is_compressed(path) else math.inf
+        limit = math.inf
+        if _is_compressed(path):
+            limit = _expansion_limit(path)
+            _probe(path)
         file = io.TextIOWrapper(binary, encoding="utf-8-sig", newline="")
         try:
             while line := file.readline(MAX_LINE_CHARACTERS + 1):
@@ -99,6 +103,15 @@ def check_expansion(path: Path, size: int) -> None:
             f"{path} decompresses to more than its limit of {limit:,} bytes ({EXPANSION_ALLOWANCE:,} plus "
             f"{MAX_EXPANSION} times its size). If it really is that large, give it as uncompressed text."
         )
+
+
+def _probe(path: Path) -> None:
+    """Read ahead while the file expands like a bomb, since reaching the limit line by line could take minutes."""
+    size = 0
+    with path.open("rb") as raw, DECOMPRESSORS[path.suffix.lower()](raw) as file:
+        while size > MAX_EXPANSION * (raw.tell() - PROBE_BYTES) and (chunk := file.read(1 << 20)):
+            size += len(chunk)
+            check_expansion(path, size)
 
 
 def _expansion_limit(path: Path) -> int:

@@ -120,8 +120,8 @@ def test_a_line_past_the_limit_is_refused(write, monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["c.jsonl.xz", "c.spacy.xz"])
-def test_a_decompression_bomb_is_refused(write, monkeypatch, name):
+def test_a_decompression_bomb_is_refused_before_its_first_document(write, monkeypatch, name):
     monkeypatch.setattr(files, "EXPANSION_ALLOWANCE", 1000)
 
     with pytest.raises(SnowballError, match="decompresses to more than its limit"):
-        read(write(name, lzma.compress(b"        \n" * 100_000)))
+        next(read_corpus([write(name, lzma.compress(b'{"text": "a"}\n' * 100_000))]))
