@@ -37,3 +37,11 @@ def number_rows(rows: Ints) -> tuple[Ints, Ints]:
     for column in rows.T:
         _, first, numbers = np.unique(numbers << 32 | column, return_index=True, return_inverse=True)
     return rows[first], numbers
+
+
+def best_in_group(values: Floats, groups: Ints, size: int, among: Ints) -> Ints:
+    """Return, for each of `size` groups, which of the indices `among` has the largest value, or -1."""
+    ranked = among[np.argsort(values[among], kind="stable")]
+    best = np.full(size, -1)
+    np.maximum.at(best, groups[ranked], np.arange(len(ranked)))
+    return np.append(ranked, -1)[best]

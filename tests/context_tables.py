@@ -17,6 +17,7 @@ def table(*statements, containment=()):
     said = [context(text) if isinstance(text, str) else text for _, text in statements]
     contexts, facts = list(dict.fromkeys(said)), list(dict.fromkeys(fact for fact, _ in statements))
     return Candidates(
+        document=np.arange(len(statements)),
         contexts=contexts,
         facts=np.array(facts, dtype=np.int32).reshape(-1, 2),
         context=np.array([contexts.index(one) for one in said], dtype=np.int32),

@@ -1,7 +1,7 @@
 """Learn from what is believed, believe what is sure, and go round again."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -26,6 +26,16 @@ class LoopSettings:
     def __post_init__(self) -> None:
         if self.max_rounds < 1 or self.negatives_per_fact < 0 or not 0 <= self.min_gain <= 1:
             raise SnowballError(f"max_rounds must be positive, min_gain a share and no count negative: {self}")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Given:
+    """The user's word. The masks are (facts,); see `Beliefs`."""
+
+    true: Bools
+    false: Bools
+    answered: Bools
+    patterns: Mapping[str, bool] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,18 +76,26 @@ class Bootstrapped:
 
 
 def bootstrap(
-    candidates: Candidates, strategy: Strategy, true: Bools, false: Bools, key: int | None, settings: LoopSettings
+    candidates: Candidates, strategy: Strategy, given: Given, key: int | None, settings: LoopSettings
 ) -> Bootstrapped:
     """Grow the facts that the user calls `true`. Each round decides afresh, so an early mistake can be dropped."""
+    true, false = given.true, given.false
     believed, ever_believed = true, true.copy()
     evidence = np.zeros(len(candidates))
     gains = []
     stopped = f"it reached the limit of {settings.max_rounds} rounds"
     for _ in range(settings.max_rounds):
         doubted = false | _presumed_false(candidates, believed, key, settings)
-        step = learn_once(
-            candidates, strategy, Beliefs(true=believed, false=doubted, given=true | false, key=key, evidence=evidence)
+        beliefs = Beliefs(
+            true=believed,
+            false=doubted,
+            given=true | false,
+            key=key,
+            evidence=evidence,
+            answered=given.answered,
+            patterns=given.patterns,
         )
+        step = _learn_once(candidates, strategy, beliefs)
         believed, evidence = _next_beliefs(candidates, step.verdict, true, false, key), step.verdict.candidates
         new = np.flatnonzero(believed & ~ever_believed)
         ever_believed |= believed
@@ -89,7 +107,7 @@ def bootstrap(
     return Bootstrapped(step, gains, stopped)
 
 
-def learn_once(candidates: Candidates, strategy: Strategy, beliefs: Beliefs) -> Step:
+def _learn_once(candidates: Candidates, strategy: Strategy, beliefs: Beliefs) -> Step:
     lessons = {name: learner.learn(beliefs) for name, learner in strategy.learners.items()}
     scores = {name: lesson[1] for name, lesson in lessons.items()}
     combiner = strategy.combiner.refit(scores, candidates, beliefs)

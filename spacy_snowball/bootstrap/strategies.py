@@ -5,14 +5,23 @@ from ..learners.dipre import DipreLearner, DipreScorer
 from ..learners.protocol import Scorer
 from ..learners.smt import SMTLearner, SMTScorer
 from ..learners.vs import VSLearner, VSScorer
-from .settings import Settings
+from ..learners.weighted import PathScorer, SurfaceScorer
 from .combiner import Combiner
 from .loop import Strategy
 from .mixture import Mixture
+from .settings import Settings
+from .stacking import Stack
 from .voting import Intersection, Single, Union
 
-SCORERS: dict[str, type[Scorer]] = {scorer.name: scorer for scorer in (VSScorer, SMTScorer, DipreScorer)}
-COMBINERS: dict[str, type[Combiner]] = {combiner.name: combiner for combiner in (Single, Union, Intersection, Mixture)}
+SCORERS: dict[str, type[Scorer]] = {
+    scorer.name: scorer for scorer in (SurfaceScorer, PathScorer, VSScorer, SMTScorer, DipreScorer)
+}
+COMBINERS: dict[str, type[Combiner]] = {
+    combiner.name: combiner for combiner in (Stack, Single, Union, Intersection, Mixture)
+}
+
+
+STRATEGIES = ("auto", "vs", "smt", "union", "intersection", "mixture", "dipre")
 
 
 def published_strategy(name: str, candidates: Candidates, settings: Settings) -> Strategy:

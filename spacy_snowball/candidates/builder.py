@@ -38,7 +38,9 @@ class _Placed(NamedTuple):
     form: Form
 
 
-def build_shard(documents: Sequence[Document], table: MentionTable, schema: Schema, lexicon: Lexicon) -> tuple[Any, ...]:
+def build_shard(
+    documents: Sequence[Document], table: MentionTable, schema: Schema, lexicon: Lexicon
+) -> tuple[Any, ...]:
     """Return the shard's `Tuples`."""
     contexts: dict[Context, int] = {}
     found: list[int] = []

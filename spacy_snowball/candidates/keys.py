@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, number_rows
 from .table import Candidates
 
 
@@ -33,6 +33,21 @@ def compatible(candidates: Candidates, ones: np.ndarray, others: np.ndarray) -> 
 def contradicted(candidates: Candidates, key: int, true: Bools) -> Bools:
     """Return the facts that contradict a true one."""
     return (np.diff(rivalry(candidates, key, true).indptr) > 0) & ~true
+
+
+def outdone(candidates: Candidates, key: int, among: Bools) -> Bools:
+    """Return the facts that say less than a chosen one: (Acme, Norway) beside (Acme, Oslo)."""
+    chosen = candidates.facts[among]
+    size = max(candidates.facts.max(initial=0), candidates.containment.max(initial=0)) + 1
+    inner, outer = candidates.containment.T
+    around = csr_array((np.ones(len(inner)), (inner, outer)), shape=(size, size))
+    vaguer = [candidates.facts[:0]]
+    for argument in set(range(chosen.shape[1])) - {key}:
+        which, containers = around[chosen[:, argument]].nonzero()
+        vaguer.append(chosen[which])
+        vaguer[-1][:, argument] = containers
+    _, numbers = number_rows(np.concatenate([candidates.facts, *vaguer]))
+    return np.isin(numbers[: len(among)], numbers[len(among) :])
 
 
 def best_rival(candidates: Candidates, key: int, among: Bools, strength: Floats) -> Floats:

@@ -1,70 +1,82 @@
 """Join the shards' tuples into one table of candidates, and remember where each was seen."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 
 import numpy as np
 
-from ..arrays import Ints, number_rows
-from ..compute.cache import digest
-from ..compute.shards import ShardedCorpus
-from ..language.lexicon import Lexicon
-from ..mentions.directory import Directory
-from ..mentions.table import MentionTable
-from .builder import Tuples, build_shard
+from ..arrays import Bools, first_of_each, number_rows
+from ..mentions.directory import Corrections, Directory
+from ..mentions.table import DOCUMENT, END, SENTENCE_END, SENTENCE_START, START
+from .collection import Collection
 from .context import Context
 from .kinship import merge_kindred
+from .paths import PathRequest, path_request
 from .schema import Schema
 from .table import Candidates
 
-CHARACTERS_A_SECOND = 5_000_000
 
-
-@dataclass(frozen=True, slots=True, kw_only=True)
 class Sightings:
-    """Every place where a candidate stands in the text. All arrays have one row for each."""
+    """Every place where a candidate stands in the text. Each array has a row for each, in the text's order."""
 
-    candidates: Candidates
-    candidate: Ints
-    shard: Ints
-    mentions: Ints  # (sightings, arguments): rows of the shard's `MentionTable`
-    entities: Ints  # (sightings, arguments): as named here, which may be fuller or shorter than in the fact
+    def __init__(self, collection: Collection, schema: Schema, corrections: Corrections | None = None) -> None:
+        self.collection, self.schema = collection, schema
+        self.directory = Directory(collection.tables, schema.types, collection.lexicon, corrections)
+        numbers: dict[Context, int] = {}
+        parts = []
+        for n, (table, tuples) in enumerate(zip(collection.tables, collection.tuples(schema), strict=True)):
+            renumbered = np.array([numbers.setdefault(context, len(numbers)) for context in tuples.contexts], np.int32)
+            entities = self.directory.entities(table)[tuples.mentions]
+            distinct = (np.diff(np.sort(entities, axis=1), axis=1) != 0).all(axis=1)
+            columns = (np.full(len(entities), n), tuples.mentions, table.rows[tuples.mentions], entities)
+            parts.append([column[distinct] for column in (*columns, renumbered[tuples.context])])
+        # `mentions` are rows of the shard's table, and `entities` may be fuller or shorter names than the fact's.
+        self.shard, self.mentions, rows, self.entities, context = map(np.concatenate, zip(*parts, strict=True))
+        self.document = rows[:, 0, DOCUMENT]  # in its shard
+        self.sentence = rows[:, 0, [SENTENCE_START, SENTENCE_END]]
+        self.spans = rows[:, :, [START, END]]
 
+        facts, fact = number_rows(self.entities)
+        if collection.as_given:
+            facts, merged = number_rows(facts[merge_kindred(facts, self.directory)])
+            fact = merged[fact]
+        statements, self.candidate = number_rows(np.column_stack([fact, context]))
+        self._first = np.empty(len(statements), dtype=int)
+        first = first_of_each(self.candidate)
+        self._first[self.candidate[first]] = first
+        self.candidates = Candidates(
+            contexts=list(map(Context._make, numbers)),
+            facts=facts,
+            fact=statements[:, 0].copy(),
+            context=statements[:, 1].copy(),
+            document=number_rows(np.column_stack([self.shard, self.document]))[1][self._first],
+            containment=self.directory.containment(),
+        )
 
-def build_corpus(
-    corpus: ShardedCorpus, tables: Sequence[MentionTable], schema: Schema, lexicon: Lexicon
-) -> Iterable[Tuples]:
-    built = corpus.map(
-        build_shard,
-        lambda n: (tables[n], schema, lexicon),
-        key=lambda n: digest(tables[n].rows.tobytes(), "\n".join(map("\t".join, tables[n].forms)).encode(), schema, lexicon),
-        characters_a_second=CHARACTERS_A_SECOND,
-        description="Pairing mentions",
-    )
-    return map(Tuples._make, built)
+    def of_row(self, cells: Sequence[str]) -> Bools:
+        """Mark the sightings of a row, as a user spells it."""
+        found = np.ones(len(self.entities), dtype=bool)
+        for argument, cell in enumerate(cells):
+            found &= np.isin(self.entities[:, argument], list(self.directory.find(cell, argument)))
+        return found
 
+    def facts_of(self, rows: Iterable[Sequence[str]]) -> Bools:
+        facts = np.zeros(len(self.candidates.facts), dtype=bool)
+        for cells in rows:
+            facts[self.candidates.fact[self.candidate[self.of_row(cells)]]] = True
+        return facts
 
-def gather(tables: Sequence[MentionTable], shards: Iterable[Tuples], directory: Directory, kindred: bool) -> Sightings:
-    """With `kindred`, facts whose names are shorter or fuller forms of each other share their evidence."""
-    numbers: dict[Context, int] = {}
-    parts = []
-    for n, (table, tuples) in enumerate(zip(tables, shards, strict=True)):
-        renumbered = np.array([numbers.setdefault(context, len(numbers)) for context in tuples.contexts], np.int32)
-        entities = directory.entities(table)[tuples.mentions]
-        distinct = (np.diff(np.sort(entities, axis=1), axis=1) != 0).all(axis=1)
-        columns = (np.full(len(entities), n, np.int32), tuples.mentions, entities, renumbered[tuples.context])
-        parts.append([column[distinct] for column in columns])
-    shard, mentions, entities, context = map(np.concatenate, zip(*parts, strict=True))
-    facts, fact = number_rows(entities)
-    if kindred:
-        facts, merged = number_rows(facts[merge_kindred(facts, directory)])
-        fact = merged[fact]
-    statements, candidate = number_rows(np.column_stack([fact, context]))
-    candidates = Candidates(
-        contexts=list(map(Context._make, numbers)),
-        facts=facts,
-        fact=statements[:, 0].copy(),
-        context=statements[:, 1].copy(),
-        containment=directory.containment(),
-    )
-    return Sightings(candidates=candidates, candidate=candidate, shard=shard, mentions=mentions, entities=entities)
+    def parsed(self, wanted: Bools) -> Candidates:
+        """Return the candidates, with the dependency paths of those that are wanted."""
+        chosen = np.sort(self._first[wanted])
+        requests: list[list[PathRequest]] = [[] for _ in self.collection.tables]
+        where = []
+        columns = (self.shard, self.document, self.sentence, self.spans)
+        for shard, document, sentence, spans in zip(*(column[chosen].tolist() for column in columns), strict=True):
+            requests[shard].append(path_request(document, sentence, spans[0], spans[1]))
+            where.append((shard, requests[shard][-1]))
+        answers = self.collection.paths(requests)
+        paths = [""] * len(wanted)
+        for candidate, (shard, request) in zip(self.candidate[chosen].tolist(), where, strict=True):
+            paths[candidate] = answers[shard][request]
+        return replace(self.candidates, paths=paths)

@@ -18,8 +18,11 @@ class Candidates:
     facts: Ints  # (facts, arguments): distinct tuples of entity numbers
     context: Ints  # (candidates,): index into `contexts`
     fact: Ints  # (candidates,): index into `facts`
+    document: Ints  # (candidates,): a number for the document in which each first stands
     # (pairs, 2): entity numbers of a place and one that contains it. These never conflict.
     containment: Ints
+    # (candidates,): the dependency path between the arguments, or "" where the sentence was not parsed.
+    paths: Sequence[str] = ()
 
     def __len__(self) -> int:
         return len(self.fact)

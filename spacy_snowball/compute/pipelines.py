@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 DEFAULT_MODEL = "en_core_web_sm"
 BATCH_CHARACTERS = 10_000
+_STOCK_NAME = re.compile(r"[a-z]{2,3}_core_(web|news)_(sm|md|lg|trf)")
 _ONE_THREAD_AT_A_TIME = threading.Lock()
 
 
@@ -28,35 +29,34 @@ class Pipeline:
     name: str
     fingerprint: str
     gpu_id: int = -1
+    # Whether it is one of spaCy's own trained pipelines, whose components and labels we know.
+    is_stock: bool = False
 
     @classmethod
     def find(cls, name: str, gpu_id: int = -1) -> "Pipeline":
         """Locate an installed package, a folder or `blank:xx`, without loading it."""
-        folder = _folder(name)
+        folder = locate(name)
         files = sorted(path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc") if folder else []
         contents = (digest(path.name, path.read_bytes()) for path in files)
-        return cls(name, digest(name if folder is None else "", metadata.version("spacy"), *contents), gpu_id)
+        fingerprint = digest(name if folder is None else "", metadata.version("spacy"), *contents)
+        return cls(name, fingerprint, gpu_id, is_stock=bool(_STOCK_NAME.fullmatch(name)))
 
     def shared(self) -> "Language":
         """Return this process's own copy. Do not change or save it: its vocabulary has seen the corpus."""
         return _load_once(self)
 
     @property
-    def is_stock(self) -> bool:
-        """Is it one of spaCy's own trained pipelines, whose components and labels we know?"""
-        return re.fullmatch(r"[a-z]{2,3}_core_(web|news)_(sm|md|lg|trf)", self.name) is not None
-
-    @property
     def language(self) -> str:
-        if self.is_stock or self.name.startswith("blank:"):
+        if _STOCK_NAME.fullmatch(self.name) or self.name.startswith("blank:"):
             return self.name.removeprefix("blank:").partition("_")[0]
         return self.shared().lang or "xx"
 
     def annotate(self, texts: Iterable[str], components: Collection[str]) -> Iterator["Doc"]:
         """Yield each text as a Doc, valid until the next. A stock pipeline runs only what the components need."""
         nlp = self.shared()
-        needed = {*components, *(name for name, pipe in nlp.pipeline if _feeds(pipe, components))}
-        unused = [name for name in nlp.pipe_names if name not in needed] if self.is_stock else []
+        needed = needed_by(nlp, components) if self.is_stock or "parser" in components else nlp.pipe_names
+        ours = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory.startswith("snowball_")]
+        unused = [name for name in nlp.pipe_names if name not in needed or name in ours]
         with _ONE_THREAD_AT_A_TIME, nlp.memory_zone():
             for batch in _batches(texts):
                 yield from nlp.pipe(batch, disable=unused, batch_size=len(batch))
@@ -77,8 +77,13 @@ class Pipeline:
             raise SnowballError(f"Cannot load the pipeline {self.name!r}: {error}") from error
 
 
-def _feeds(pipe: object, components: Collection[str]) -> bool:
-    return any(name in components for name in getattr(pipe, "listening_components", ()))
+def needed_by(nlp: "Language", components: Collection[str]) -> list[str]:
+    """Return those of the components that the pipeline has, with the embedding layers that they listen to."""
+    return [
+        name
+        for name, pipe in nlp.pipeline
+        if name in components or any(listener in components for listener in getattr(pipe, "listening_components", ()))
+    ]
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
@@ -100,7 +105,7 @@ def _load_once(pipeline: Pipeline) -> "Language":
     return pipeline.fresh()
 
 
-def _folder(name: str) -> Path | None:
+def locate(name: str) -> Path | None:
     if name.startswith("blank:"):
         return None
     if name.isidentifier() and (spec := util.find_spec(name)) and spec.origin:

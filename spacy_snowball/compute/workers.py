@@ -35,7 +35,9 @@ class Workers:
     def __exit__(self, *_: object) -> None:
         self._resources.close()
 
-    def map(self, function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]], seconds: float) -> Iterator[Result]:
+    def map(
+        self, function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]], seconds: float
+    ) -> Iterator[Result]:
         """Yield `function(*task)` for each task, in order. `seconds` is a rough guess of the work on one core."""
         if self._executor is None and self._jobs > 1 and seconds >= SECONDS_WORTH_A_POOL:
             self._executor = ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"))

@@ -1,7 +1,7 @@
 """What the loop gives a learner, and what it wants back."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from ..arrays import Bools, Floats, Ints
@@ -17,6 +17,9 @@ class Beliefs:
     given: Bools  # the user's own word, for or against
     key: int | None  # the argument that has only one value
     evidence: Floats  # (candidates,): the last round's confidence in each statement; 0 in the first round
+    # Those of the given facts that are answers to our own questions, and so no fair sample of the relation.
+    answered: Bools | None = None
+    patterns: Mapping[str, bool] = field(default_factory=dict)  # the user's word on patterns, by their text
 
 
 class Pattern(NamedTuple):
@@ -33,6 +36,10 @@ class Scores(NamedTuple):
     candidates: Floats  # (candidates,)
     facts: Floats  # (facts,)
     pattern: Ints  # (candidates,): index of the pattern that deserves the credit, or -1
+    # For learners that can be stacked, (candidates, 2): the log-odds that were expected, and those that were learned.
+    odds: Floats | None = None
+    # The same, each from a model that saw nothing of the candidate's fact.
+    held_out_odds: Floats | None = None
 
 
 class Scorer(Protocol):

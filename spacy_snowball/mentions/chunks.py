@@ -31,7 +31,7 @@ def cut(phrase: str, lexicon: Lexicon) -> list[Chunk]:
             start += 1
         if start < end:
             chunks.append(Chunk(start, end, link, start > 0 and titles[start - 1]))
-        start, link = resume, next_link if start < end or written[end:resume] == [next_link] else ""
+        start, link = resume, next_link
 
     for n, word in enumerate(words):
         if written[n] in lexicon.of_words or written[n] in lexicon.and_words:
@@ -40,14 +40,14 @@ def cut(phrase: str, lexicon: Lexicon) -> list[Chunk]:
             start = n + 1
         elif titles[n] or _is_filler(n, start, words, written, lexicon):
             close(n, n + 1)
-        elif n > start and word in lexicon.legal_forms and lexicon.legal_forms.isdisjoint(words[n + 1 : n + 2]):
-            close(n + 1, n + 1) if not _links(written[n + 1 : n + 2], lexicon) else None
+        elif n > start and word in lexicon.legal_forms and not _carries_on("".join(words[n + 1 : n + 2]), lexicon):
+            close(n + 1, n + 1)
     close(len(words), len(words))
     return chunks
 
 
-def _links(following: list[str], lexicon: Lexicon) -> bool:
-    return any(word in lexicon.of_words or word in lexicon.and_words for word in following)
+def _carries_on(word: str, lexicon: Lexicon) -> bool:
+    return any(word in words for words in (lexicon.legal_forms, lexicon.of_words, lexicon.and_words))
 
 
 def _is_filler(n: int, start: int, words: list[str], written: list[str], lexicon: Lexicon) -> bool:

@@ -1,7 +1,7 @@
 """Number the things that mentions refer to, merging the variants of each name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -23,12 +23,11 @@ Thing = tuple[int, str]
 Corrections = Mapping[tuple[str, str], bool]
 
 
-def count_forms(tables: Iterable[MentionTable], labels: Iterable[str] | None = None) -> Counter[Form]:
-    wanted = None if labels is None else set(labels)
+def count_forms(tables: Iterable[MentionTable], wanted: Callable[[Form], bool]) -> Counter[Form]:
     counts: Counter[Form] = Counter()
     for table in tables:
         for form, count in zip(table.forms, np.bincount(table.rows[:, FORM]).tolist(), strict=True):
-            if wanted is None or form.label in wanted:
+            if wanted(form):
                 counts[form] += count
     return counts
 
@@ -45,7 +44,7 @@ class Directory:
     ) -> None:
         self._lexicon, self._types = lexicon, types
         self._kind = {label: n for n, labels in reversed(list(enumerate(types))) for label in labels}
-        counts = count_forms(tables, self._kind)
+        counts = count_forms(tables, lambda form: form.label in self._kind)
         self._apart = {self._keys(one, other) for (one, other), same in (corrections or {}).items() if not same}
         self._merged = self._variants(counts)
         for (one, other), same in (corrections or {}).items():

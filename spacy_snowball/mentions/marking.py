@@ -21,14 +21,17 @@ def mark(
     lexicon: Lexicon,
     *,
     entities: Sequence[Entity] = (),
-    names: Mapping[Phrase, Sequence[Name]] | None = None,
+    names: Mapping[Phrase, Sequence[Name]] | Sequence[Mention] | None = None,
     extra: Sequence[Entity] = (),
     terms: TermLists = (),
 ) -> MarkedText:
-    """Take the `entities` as they are or, given `names`, only those that are quantities. Add `extra` and `terms`."""
+    """Take the `entities` as they are or, given `names`, only those that are quantities. Add `extra` and `terms`.
+
+    `names` are those of each phrase, or mentions that are already found.
+    """
     text = plain(text)
     starts = sentence_starts(text, lexicon, entities if names is None else ())
-    mentions = [] if names is None else read_story(text, starts, names, lexicon)
+    mentions = read_story(text, starts, names, lexicon) if isinstance(names, Mapping) else list(names or ())
     kept = [entity for entity in entities if names is None or entity.label in QUANTITIES]
     spans = {*kept, *extra, *(find_terms(text, terms) if terms else ())}
     mentions += [Mention(start, end, label, one_line(text[start:end])) for start, end, label in spans]

@@ -50,7 +50,7 @@ def _phrase_pattern(lexicon: Lexicon) -> regex.Pattern[str]:
         return "|".join(map(regex.escape, sorted(words, key=lambda word: (-len(word), word)))) or "(?!)"
 
     abbreviations = any_of(lexicon.abbreviations | lexicon.legal_forms | lexicon.gazetteer.abbreviations)
-    initials = r"(?:\p{Lu}\p{Ll}?\.(?=\p{Lu}))*\p{Lu}\.(?:\p{Lu}\b)?"
+    initials = r"(?:\p{Lu}\p{Ll}?\.(?:\p{Ll}\.)?(?=\p{Lu}))*\p{Lu}\.(?:\p{Lu}\b)?"
     spelled = rf"(?:\p{{Ll}}'?|\d{{1,2}}-?)?\p{{Lu}}\w*+(?:[-&/'][\p{{Lu}}\d]\w*|\.com\b)*(?:\.(?<=\b(?i:{abbreviations})\.))?"
     word = rf"(?:{initials}|{spelled})"
     article = any_of(lexicon.definite_articles)

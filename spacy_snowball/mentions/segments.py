@@ -29,6 +29,7 @@ class Segmenter:
         by_text = {text: cut(text, lexicon) for text in {phrase.text for phrase in census.phrases}}
         self._chunks = {phrase: by_text[phrase.text] for phrase in census.phrases}
         self._alone: Counter[str] = Counter()
+        self._companies: Counter[str] = Counter()  # alone, and with a legal form
         self._together: Counter[tuple[str, str]] = Counter()
         self._capitalised: Counter[str] = Counter()
         for phrase, count in census.phrases.items():
@@ -54,6 +55,7 @@ class Segmenter:
             only_capitalised_by_place = phrase.opens and chunk.start == 0 and not self._is_company(words, chunk)
             if chunk not in paired and not only_capitalised_by_place:
                 self._alone[self._stem(words, chunk)] += count
+                self._companies[self._stem(words, chunk)] += count * self._is_company(words, chunk)
 
     def _segments(self, phrase: Phrase) -> list[Segment]:
         words, written = bare_words(phrase.text), phrase.text.split(" ")
@@ -87,8 +89,9 @@ class Segmenter:
             return True
         together, alone = self._together[first, second], (self._alone[first], self._alone[second])
         if self._is_company(words, after) or words[after.end - 1] in lexicon.organization_endings:
-            second_is_generic = self.is_common(words[after.start])
-            return alone[1] < together and (second_is_generic or alone[0] <= 2 * together)
+            if self.is_common(words[after.start]) and not self._companies[second]:
+                return True  # "Atlas Mining and Development Corp"
+            return alone[1] < together and alone[0] <= 2 * together
         return together > 1 + 2 * min(alone) and min(before.end - before.start, after.end - after.start) == 1
 
     def _parts(self, words: list[str], written: list[str], chunk: Chunk, opens: bool) -> Iterator[Chunk]:
@@ -97,7 +100,9 @@ class Segmenter:
             chunk = chunk._replace(start=chunk.start + 1)
         rest = chunk._replace(start=chunk.start + 1)
         if opens and chunk.start == 0 and rest.start < rest.end and self.is_common(words[0]):
-            whole, remainder = self._alone[self._stem(words, chunk)], self._alone[self._stem(words, rest)]
+            seen = self._companies if self._is_company(words, chunk) else self._alone
+            whole = max(self._alone[self._stem(words, chunk)], self._is_company(words, chunk))
+            remainder = seen[self._stem(words, rest)]
             if not whole or (remainder > 4 * whole and not self.is_common(self._stem(words, rest))):
                 chunk = rest
         yield chunk

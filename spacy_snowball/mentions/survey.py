@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -16,9 +16,9 @@ from .census import Census, take_census
 from .labels import NOUN_PHRASE
 from .marking import mark_shard
 from .phrases import Phrase
+from .sources import Sources
 from .table import Form, MentionTable
 from .tagger import Occurrence, label_windows, tag_documents
-from .terms import TermLists
 from .voting import Election, Name, Votes, votes_in
 
 # Rough rates on one core, from which to judge whether workers would pay.
@@ -29,22 +29,19 @@ WINDOWS_A_SECOND = 2_000
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Tagging:
-    """Where mentions come from, in documents that bring no spans of their own."""
+    """How to find mentions, in documents that bring no spans of their own."""
 
     pipeline: Pipeline
     lexicon: Lexicon
+    sources: Sources = field(default_factory=Sources)
     # Show the tagger every word, not just a few windows around each distinct name.
     everything: bool = False
-    span_group: str = ""
-    noun_phrases: bool = False
-    terms: TermLists = ()
-    # False where all arguments are terms or noun phrases.
-    entities: bool = True
 
     @property
     def finds_names(self) -> bool:
         """Do we find the names ourselves? A user's own pipeline has the last word, as their spans do."""
-        return self.entities and self.pipeline.is_stock and self.lexicon.capitals_mark_names and not self.span_group
+        uses_entities = self.sources.entities and not self.sources.span_group
+        return uses_entities and self.pipeline.is_stock and self.lexicon.capitals_mark_names
 
 
 def survey(corpus: ShardedCorpus, tagging: Tagging) -> list[MentionTable]:
@@ -71,7 +68,7 @@ class _Surveyor:
 
     def arguments(self, n: int) -> tuple[Any, ...]:
         names = {phrase: self._names[phrase] for phrase in self._phrases(n)} if self._finds_names else None
-        return self._tagging.lexicon, names, self._tagged[n], self._noun_phrases[n], self._tagging.terms
+        return self._tagging.lexicon, names, self._tagged[n], self._noun_phrases[n], self._tagging.sources.terms
 
     def _phrases(self, n: int) -> Iterator[Phrase]:
         return (Phrase(text, opens) for text, opens, _, _ in self._censuses[n]["phrases"])
@@ -136,17 +133,17 @@ class _Surveyor:
     def _tagged(self) -> list[dict[int, Any]]:
         if self._finds_names and not self._tagging.everything:
             return self._tag([census["left_to_tagger"] for census in self._censuses], "")
-        return self._tag([self._unmarked(n) for n in range(len(self._corpus.shards))], self._tagging.span_group)
+        return self._tag([self._unmarked(n) for n in range(len(self._corpus.shards))], self._tagging.sources.span_group)
 
     def _unmarked(self, n: int) -> Sequence[int]:
         shard = self._corpus.shards[n]
-        if shard.with_spans == shard.documents or not self._tagging.entities:
+        if shard.with_spans == shard.documents or not self._tagging.sources.entities:
             return ()
         return [number for number, document in enumerate(self._corpus.read(shard)) if document.spans is None]
 
     @cached_property
     def _noun_phrases(self) -> list[dict[int, Any]]:
-        wanted = [range(shard.documents if self._tagging.noun_phrases else 0) for shard in self._corpus.shards]
+        wanted = [range(shard.documents if self._tagging.sources.noun_phrases else 0) for shard in self._corpus.shards]
         return self._tag(wanted, NOUN_PHRASE)
 
     def _tag(self, numbers: Sequence[Sequence[int]], layer: str) -> list[dict[int, Any]]:

@@ -55,7 +55,9 @@ def tag_documents(
     docs = pipeline.annotate((text for _, text, _ in pieces), PARSING if layer == NOUN_PHRASE else ["ner"])
     tagged: list[list[Entity]] = [[] for _ in numbers]
     for doc, (n, _, offsets) in zip(docs, pieces, strict=True):
-        tagged[n] += [Entity(offsets[start], offsets[end - 1] + 1, label) for start, end, label in entities_of(doc, layer)]
+        tagged[n] += [
+            Entity(offsets[start], offsets[end - 1] + 1, label) for start, end, label in entities_of(doc, layer)
+        ]
     return tagged
 
 

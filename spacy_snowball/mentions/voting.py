@@ -66,6 +66,8 @@ class Election:
                     labels[name] = label
         rare = [name for name in self._counts if name not in labels]
         labels |= self._by_vote(rare, poll(dict.fromkeys(rare, 1)))
+        people = (words for name, words in self._words.items() if labels[name] == PERSON and len(words) > 1)
+        self._first_names = {word for word, count in Counter(words[0] for words in people).items() if count > 1}
         return {
             phrase: tuple(self._name(segment, labels[segment.text]) for segment in segments)
             for phrase, segments in self.segments.items()
@@ -74,7 +76,18 @@ class Election:
     def _name(self, segment: Segment, label: str) -> Name:
         if segment.titled and label in (UNKNOWN, PLACE) and not self._is_common(segment.text):
             label = PERSON
+        elif self._is_doubtful(segment, label):
+            label = ORGANIZATION
         return Name(segment.start, segment.end, label, self._standing[self._folded[segment.text]])
+
+    def _is_doubtful(self, segment: Segment, label: str) -> bool:
+        """Most names that the tagger cannot place are organisations', and so are its people with no first name."""
+        if label == UNKNOWN:
+            return not self._is_common(segment.text) and len(segment.text) > 2
+        words = self._words[segment.text]
+        is_rare = self._counts[segment.text] < FREQUENT
+        has_common_word = any(map(self._segmenter.is_common, words[1:])) and words[0] not in self._first_names
+        return label == PERSON and not segment.titled and is_rare and (len(words) == 1 or has_common_word)
 
     def _by_rule(self, name: str) -> str | None:
         lexicon, words = self._lexicon, self._words[name]

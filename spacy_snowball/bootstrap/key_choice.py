@@ -1,0 +1,58 @@
+"""Decide from the data whether an argument has only one value."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Bools, Floats, best_in_group
+from ..candidates.keys import compatible, rivalry
+from ..candidates.table import Candidates
+
+# The surest statements are compared, as long as they give this many names a second opinion.
+SURE, ENOUGH_NAMES, FEWEST_NAMES = 0.7, 40, 8
+MIN_AGREEMENT = 0.75
+
+
+@dataclass(frozen=True, slots=True)
+class KeyChoice:
+    key: int | None
+    reason: str
+
+
+def contradicting(candidates: Candidates, key: int, true: Bools) -> tuple[int, int] | None:
+    """Return two of the true facts that give one key different values, if there are any."""
+    ones, others = rivalry(candidates, key, true).nonzero()
+    return next(((one, other) for one, other in zip(ones, others, strict=True) if true[one]), None)
+
+
+def choose_key(
+    candidates: Candidates, seeds: Bools, columns: tuple[str, ...], learn: Callable[[int], Floats]
+) -> KeyChoice:
+    """Suppose each argument the key in turn, `learn` each statement's confidence so, and see if documents agree."""
+    findings = []
+    for key, column in enumerate(columns[:2]):
+        if contradicting(candidates, key, seeds):
+            findings.append(f"the seeds give one {column} several values")
+            continue
+        agreeing, compared = agreement(candidates, key, learn(key))
+        finding = f"two documents agree on {agreeing} of the {compared} names in {column!r} that both give a value"
+        if compared >= FEWEST_NAMES and agreeing >= MIN_AGREEMENT * compared:
+            return KeyChoice(key, f"each {column} has one value, as {finding}; --key none would keep weaker rivals too")
+        findings.append(finding if compared >= FEWEST_NAMES else f"too few names in {column!r} recur to tell")
+    return KeyChoice(None, f"none, so every value is kept: {'; '.join(findings)}")
+
+
+def agreement(candidates: Candidates, key: int, confidence: Floats) -> tuple[int, int]:
+    """Of the keys with sure statements in two documents, count those whose values do not conflict, and all."""
+    facts = candidates.facts[candidates.fact]
+    keys, size = facts[:, key], facts.max() + 1
+    stated = np.flatnonzero(confidence > 0)
+    best = best_in_group(confidence, keys, size, stated)
+    elsewhere = stated[candidates.document[stated] != candidates.document[best[keys[stated]]]]
+    second = best_in_group(confidence, keys, size, elsewhere)
+    second = second[second >= 0]
+    second = second[np.argsort(-confidence[second], kind="stable")]
+    sure = confidence[second] >= min(SURE, confidence.max(initial=0) / 2)
+    second = second[: max((confidence[second] >= SURE).sum(), min(ENOUGH_NAMES, sure.sum()))]
+    return int(compatible(candidates, facts[second], facts[best[keys[second]]]).all(axis=1).sum()), len(second)

@@ -1,0 +1,185 @@
+"""From the user's examples and a table of candidates to a model."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Floats
+from ..candidates.sightings import Sightings
+from ..errors import SnowballError
+from ..learners.lessons import Teacher
+from ..learners.weighted import PathScorer, SurfaceScorer, WeightedLearner, WeightedScorer
+from .key_choice import KeyChoice, choose_key, contradicting
+from .loop import Bootstrapped, Given, Strategy, bootstrap
+from .model import Judgement, Model, worth_parsing
+from .seeds import Rows, explain_missing
+from .settings import Settings
+from .stacking import Stack
+from .strategies import STRATEGIES, published_strategy
+
+KEYS = {"auto": None, "first": 0, "second": 1, "none": None}
+SURE_DESPITE_INFERRED_KEY = 0.8
+
+
+@dataclass(frozen=True, kw_only=True)
+class Teaching:
+    """What the user tells the learner."""
+
+    columns: tuple[str, ...]
+    seeds: Rows
+    negative_seeds: Rows = ()
+    row_answers: Mapping[tuple[str, ...], bool] = field(default_factory=dict)
+    pattern_answers: Mapping[str, bool] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trained:
+    """A model's judgement of the text that it learned from, and how it got there."""
+
+    judgement: Judgement
+    given: Given
+    history: Bootstrapped
+    key_reason: str
+
+    def require_progress(self, min_confidence: float | None, new_rows: bool) -> None:
+        """Refuse a model that accepts nothing or, if `new_rows` are wanted, nothing but the user's own rows."""
+        sightings, verdict = self.judgement.sightings, self.judgement.verdict
+        fact = sightings.candidates.fact
+        counted = ~(self.given.false | (self.given.true & new_rows))
+        if counted[fact[sightings.candidate[self.judgement.accepted(min_confidence)]]].any():
+            return
+        least = self.judgement.model.combiner.min_confidence if min_confidence is None else min_confidence
+        patterns = sum(len(scorer.patterns) for scorer in self.judgement.model.scorers.values())
+        raise SnowballError(
+            f"Nothing was learned. The {self.given.true.sum()} seeds that were found stand in "
+            f"{self.given.true[fact].sum()} sentences and gave {patterns} patterns. Of {counted.sum():,} candidate "
+            f"rows the best has confidence {verdict.facts[counted].max(initial=0):.2f}, under the threshold of "
+            f"{least:.2f}. Add seeds that the text states often and plainly, add text, or lower --min-confidence."
+        )
+
+
+def check_choices(strategy: str, key: str) -> None:
+    for name, value, choices in (("strategy", strategy, STRATEGIES), ("key", key, KEYS)):
+        if value not in choices:
+            raise SnowballError(f"The {name} must be one of {', '.join(choices)}, but is {value!r}.")
+
+
+class Trainer:
+    """Keeps what is costly to build, so that learning again with other examples or another strategy is quick."""
+
+    def __init__(self, sightings: Sightings, settings: Settings, key: str = "auto") -> None:
+        self.sightings, self._settings, self._key = sightings, settings, key
+        self._candidates = sightings.candidates
+        self._inferred: KeyChoice | None = None
+        self._path_learner: WeightedLearner | None = None
+
+    def train(self, teaching: Teaching, strategy: str = "auto") -> Trained:
+        check_choices(strategy, self._key)
+        given = self._given(teaching)
+        self._tried: dict[int | None, Bootstrapped] = {}
+        choice = self._choose_key(given, teaching.columns)
+        if strategy == "auto":
+            history = self._auto(given, choice.key)
+        else:
+            learners = published_strategy(strategy, self._candidates, self._settings)
+            history = bootstrap(self._candidates, learners, given, choice.key, self._settings.loop)
+        scores = dict(history.last.scores)
+        parse_from = self._parse_from(scores[SurfaceScorer.name].candidates) if PathScorer.name in scores else 0.0
+        if parse_from:  # The last round's surface learner decides what is parsed, as it will in new text.
+            del scores[PathScorer.name]
+        model = Model(
+            columns=teaching.columns,
+            schema=self.sightings.schema,
+            sources=self.sightings.collection.sources,
+            lexicon=self.sightings.collection.lexicon,
+            key=choice.key,
+            scorers=history.last.scorers,
+            combiner=history.last.combiner,
+            parse_from=parse_from,
+        )
+        judgement = model.judge(self.sightings, scores)
+        return Trained(judgement=judgement, given=given, history=history, key_reason=choice.reason)
+
+    def _given(self, teaching: Teaching) -> Given:
+        facts_of = self.sightings.facts_of
+        seeds, denied = facts_of(teaching.seeds), facts_of(teaching.negative_seeds)
+        yes, no = (facts_of(row for row, said in teaching.row_answers.items() if said == v) for v in (True, False))
+        if not seeds.any():
+            reasons = explain_missing(teaching.seeds[:10], self.sightings)
+            listed = "".join(f"\n  {' / '.join(row)}: {reason}" for row, reason in reasons.items())
+            raise SnowballError(f"No seed was found as {self.sightings.schema} in one sentence.{listed}")
+        if both := np.flatnonzero(seeds & denied).tolist():
+            raise SnowballError(f"{self._spell(both[0])} is both a seed and a negative seed. Remove it from one.")
+        false = (denied | no) & ~yes
+        if not (true := (seeds | yes) & ~false).any():
+            raise SnowballError("The answers deny every seed. Change the seeds, or those answers.")
+        return Given(true=true, false=false, answered=(yes | no) & ~seeds, patterns=teaching.pattern_answers)
+
+    def _choose_key(self, given: Given, columns: tuple[str, ...]) -> KeyChoice:
+        if self._key == "auto":
+            if self._inferred is None:
+                self._inferred = choose_key(
+                    self._candidates,
+                    given.true & ~given.answered,
+                    columns,
+                    lambda key: self._by_surface(given, key).last.verdict.candidates,
+                )
+            return self._inferred
+        key = KEYS[self._key]
+        if key is None:
+            return KeyChoice(None, "none, as you said")
+        if clash := contradicting(self._candidates, key, given.true & ~given.answered):
+            raise SnowballError(
+                f"With --key {self._key} each {columns[key]} has one value, but the seeds have both "
+                f"{self._spell(clash[0])} and {self._spell(clash[1])}. Remove one, or pass --key none."
+            )
+        return KeyChoice(key, f"each {columns[key]} has one value, as you said")
+
+    def _auto(self, given: Given, key: int | None) -> Bootstrapped:
+        """With a key, and arguments that cannot be confused, the words alone do as well as the words and the parse."""
+        types = self.sightings.schema.types
+        needs_grammar = (key is None or len(set(types)) < len(types)) and len(types) == 2
+        if not (needs_grammar and self._settings.auto.max_parsed and self.sightings.collection.can_parse):
+            return self._by_surface(given, key)
+        if self._path_learner is None:
+            if len(self._candidates) > self._settings.auto.max_parsed:
+                surface = self._by_surface(given, key).last.scores[SurfaceScorer.name]
+                wanted = worth_parsing(surface, self._parse_from(surface.candidates))
+            else:
+                wanted = self._teacher.counts(self._teacher.stances(given.true))
+            self._path_learner = WeightedLearner(self.sightings.parsed(wanted), self._blank(PathScorer), self._teacher)
+        learners = {SurfaceScorer.name: self._surface_learner, PathScorer.name: self._path_learner}
+        return bootstrap(self._candidates, Strategy(learners, self._stack), given, key, self._settings.loop)
+
+    def _by_surface(self, given: Given, key: int | None) -> Bootstrapped:
+        if key not in self._tried:
+            strategy = Strategy({SurfaceScorer.name: self._surface_learner}, self._stack)
+            self._tried[key] = bootstrap(self._candidates, strategy, given, key, self._settings.loop)
+        return self._tried[key]
+
+    def _parse_from(self, confidence: Floats) -> float:
+        most = self._settings.auto.max_parsed
+        return float(np.sort(confidence)[-most]) if len(confidence) > most else 0.0
+
+    @cached_property
+    def _stack(self) -> Stack:
+        stack = Stack(promote_at=self._settings.auto.promote_at, min_confidence=self._settings.auto.min_confidence)
+        return replace(stack, sure_despite_key=SURE_DESPITE_INFERRED_KEY) if self._key == "auto" else stack
+
+    @cached_property
+    def _teacher(self) -> Teacher:
+        return Teacher(self._candidates)
+
+    @cached_property
+    def _surface_learner(self) -> WeightedLearner:
+        return WeightedLearner(self._candidates, self._blank(SurfaceScorer), self._teacher)
+
+    def _blank(self, scorer: type[WeightedScorer]) -> WeightedScorer:
+        lexicon = self.sightings.collection.lexicon
+        names = [f"<{label}>" for label in sorted(self.sightings.schema.labels)]
+        return scorer(language=(lexicon.language, lexicon.additions), names=names)
+
+    def _spell(self, fact: int) -> str:
+        return " / ".join(map(self.sightings.directory.name, self._candidates.facts[fact].tolist()))

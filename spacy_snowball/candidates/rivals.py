@@ -1,0 +1,28 @@
+"""Without a key, facts still compete within a document: what one name explains, another seldom does too."""
+
+import numpy as np
+
+from ..arrays import Floats, group_max, number_rows
+from .table import Candidates
+
+
+class LocalRivals:
+    """Groups each document's facts by each of their arguments."""
+
+    def __init__(self, candidates: Candidates) -> None:
+        told, self._told = number_rows(np.column_stack([candidates.fact, candidates.document]))
+        self._size = len(told)
+        self._groups = [
+            number_rows(np.column_stack([column, told[:, 1]]))[1] for column in candidates.facts[told[:, 0]].T
+        ]
+
+    def exclusive_argument(self, evidence: Floats) -> int:
+        """Return the argument that least often has two confident partners in one document."""
+        is_sure = group_max(evidence, self._told, self._size) > 0.5
+        partners = [np.bincount(group, is_sure) for group in self._groups]
+        return int(np.argmin([(count > 1).sum() / max((count > 0).sum(), 1) for count in partners]))
+
+    def compare(self, evidence: Floats, argument: int) -> tuple[Floats, Floats]:
+        """Return, for each statement, its document's best evidence for its fact, and for any that shares `argument`."""
+        own, group = group_max(evidence, self._told, self._size), self._groups[argument]
+        return own[self._told], group_max(own, group, self._size)[group][self._told]

@@ -1,0 +1,120 @@
+"""Turn beliefs into training labels, so that no statement is ever judged by itself or by its like."""
+
+from collections import Counter
+from functools import cached_property
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, best_in_group, group_sum, number_rows
+from ..candidates.clauses import DETACHED
+from ..candidates.keys import compatible
+from ..candidates.rivals import LocalRivals
+from ..candidates.table import Candidates
+from .protocol import Beliefs
+from .regression import Lessons
+
+# A statement this sure may bear witness; so may the surest few, or a weak first round would be the last.
+MIN_WITNESS, FEWEST_WITNESSES = 0.4, 30
+BACKGROUND_SIZE = 4000
+# A hedge such as "will" is part of the relation if this share of the seeds' statements has it.
+USUAL_STANCE = 0.4
+
+
+class Teacher:
+    """Holds what does not change between rounds, and the last round's lessons for the next learner that asks."""
+
+    def __init__(self, candidates: Candidates) -> None:
+        self._candidates = candidates
+        numbers: dict[tuple[object, ...], int] = {}
+        ends = ((c.order, c.core.partition(" ")[0], c.core.rpartition(" ")[2]) for c in candidates.contexts)
+        # Statements that begin and end alike are one wording, and cannot confirm each other.
+        self.wording = np.array([numbers.setdefault(end, len(numbers)) for end in ends], int)[candidates.context]
+        self._stance = np.array([context.stance for context in candidates.contexts], str)[candidates.context]
+        self._repeats = np.bincount(candidates.fact)[candidates.fact]
+        self.background = np.zeros(len(candidates), dtype=bool)
+        self.background[np.random.default_rng(0).permutation(len(candidates))[:BACKGROUND_SIZE]] = True
+        self._last: tuple[Beliefs, Lessons] | None = None
+
+    def stances(self, given_true: Bools) -> list[str]:
+        """Return the stances that count as evidence: plain statements, and whatever the seeds' usually are."""
+        seeds = given_true[self._candidates.fact]
+        shares: Counter[str] = Counter()
+        for stance, repeats in zip(self._stance[seeds].tolist(), self._repeats[seeds].tolist(), strict=True):
+            shares[stance] += 1 / repeats
+        usual = {stance for stance, share in shares.items() if share >= USUAL_STANCE * shares.total()}
+        return sorted(usual - {"negated", DETACHED} | {""})
+
+    def counts(self, stances: list[str]) -> Bools:
+        return np.isin(self._stance, stances)
+
+    def lessons(self, beliefs: Beliefs) -> Lessons:
+        if self._last is None or self._last[0] is not beliefs:
+            lessons = self._without_key(beliefs) if beliefs.key is None else self._by_key(beliefs, beliefs.key)
+            denied = (beliefs.given & ~beliefs.true)[self._candidates.fact]
+            lessons.confirmed[denied], lessons.refuted[denied] = 0, 1 / np.sqrt(self._repeats[denied])
+            self._last = beliefs, lessons.weighted(self.counts(self.stances(beliefs.true & beliefs.given)))
+        return self._last[1]
+
+    def witnesses(self, evidence: Floats, groups: Ints, least: float, other_document: bool) -> Ints:
+        """Return, for each statement, the surest one of its group in another wording, or -1."""
+        size, document = groups.max() + 1, self._candidates.document
+        sure = np.flatnonzero((evidence >= least) & (evidence > 0))
+        best = best_in_group(evidence, groups, size, sure)[groups]
+        alike = (self.wording == self.wording[best]) | (other_document & (document == document[best]))
+        return np.where(alike, best_in_group(evidence, groups, size, sure[~alike[sure]])[groups], best)
+
+    def _by_key(self, beliefs: Beliefs, key: int) -> Lessons:
+        """Ask of each statement whether a seed, or another document's best statement, gives its key that value."""
+        table, facts = self._candidates, self._candidates.facts[self._candidates.fact]
+        keys, is_seed = facts[:, key], (beliefs.true & beliefs.given)[table.fact]
+        evidence = beliefs.evidence * ~(beliefs.given & ~beliefs.true)[table.fact]
+        least = min(MIN_WITNESS, np.sort(evidence)[-FEWEST_WITNESSES:][0])
+        seed = best_in_group(is_seed * 1.0, keys, keys.max() + 1, np.flatnonzero(is_seed))[keys]
+        has_seed = seed >= 0
+        witness = np.where(has_seed, seed, self.witnesses(evidence, keys, least, other_document=True))
+        sureness = np.where(has_seed, 1, evidence[witness]) * (witness >= 0)
+        agrees = is_seed | (table.fact == table.fact[witness])
+        judged = np.flatnonzero(witness >= 0)
+        differs = np.zeros(len(table), dtype=bool)
+        differs[judged] = ~compatible(table, facts[judged], facts[witness[judged]]).all(axis=1)
+
+        # Neither one much-repeated wording nor one much-discussed key may outvote the rest.
+        _, repeated = number_rows(np.column_stack([keys, self.wording]))
+        weight = 1 / np.sqrt(np.bincount(repeated)[repeated])
+        weight *= np.where(has_seed, 1, 1 / np.sqrt(np.bincount(keys, weight)[keys])) * sureness**2
+        confirmed, refuted = weight * agrees, weight * (differs & ~agrees)
+        unjudged = self.background & (confirmed + refuted == 0) & (evidence < 0.5)
+        refuted += unjudged * 0.1 * min(confirmed.sum(), 50) / max(unjudged.sum(), 1)
+        chance = self._chance(keys, key, evidence, np.where(has_seed, -1, witness))
+        return Lessons(confirmed, refuted, chance, np.where(unjudged, 1, (1 + sureness) / 2))
+
+    def _chance(self, keys: Ints, key: int, evidence: Floats, witness: Ints) -> Floats:
+        """Estimate how often each key meets the same value in sentences that do not state the relation.
+
+        Sony and Japan meet in all sorts of sentences, so that one more says little for its wording.
+        """
+        table = self._candidates
+        _, value = number_rows(np.delete(table.facts, key, axis=1))
+        popularity = (np.bincount(value)[value] / len(value))[table.fact]
+        idle = 1 - (evidence if evidence.any() else 0.2 + np.zeros(len(table)))
+        excluded = idle + idle[witness] * (witness >= 0)
+        with_value = (group_sum(idle, table.fact, len(table.facts))[table.fact] - excluded).clip(0)
+        with_any = (np.bincount(keys, idle)[keys] - excluded).clip(0)
+        return (1.5 * (with_value + 3 * popularity) / (with_any + 3)).clip(1e-3, 0.9)
+
+    def _without_key(self, beliefs: Beliefs) -> Lessons:
+        """Set the statements of believed facts against a sample of all, and against those that a rival explains."""
+        table, evidence = self._candidates, beliefs.evidence
+        weight = 1 / np.sqrt(self._repeats)
+        witness = self.witnesses(evidence, table.fact, 0.5, other_document=False)
+        vouched = np.maximum(evidence[witness] ** 2 * (witness >= 0), evidence**2 * (evidence >= 0.5) / 2)
+        confirmed = weight * np.maximum((beliefs.true & beliefs.given)[table.fact], vouched / 2)
+        own, best = self.rivals.compare(evidence, self.rivals.exclusive_argument(evidence))
+        outdone = (best >= 0.5) & (own < best / 2) & (confirmed == 0)
+        sample = weight * self.background * (confirmed == 0)
+        refuted = 1.5 * weight * best**2 * outdone + sample * confirmed.sum() / max(sample.sum(), 1)
+        return Lessons.certain(confirmed, refuted)
+
+    @cached_property
+    def rivals(self) -> LocalRivals:
+        return LocalRivals(self._candidates)

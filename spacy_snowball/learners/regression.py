@@ -1,0 +1,72 @@
+"""Logistic regression on labels that are only second-hand."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from ..arrays import Floats
+
+_NEAR = 1e-9
+INTERCEPT_PENALTY = 0.5
+
+
+class Lessons(NamedTuple):
+    """What is known of each example. All are (examples,).
+
+    An example that states the relation is confirmed with probability `reliability`; any is, by `chance`.
+    """
+
+    confirmed: Floats  # weight
+    refuted: Floats  # weight
+    chance: Floats
+    reliability: Floats
+
+    @classmethod
+    def certain(cls, confirmed: Floats, refuted: Floats) -> "Lessons":
+        return cls(confirmed, refuted, np.full(len(confirmed), 1e-4), np.full(len(confirmed), 0.999))
+
+    def weighted(self, weights: np.ndarray) -> "Lessons":
+        return self._replace(confirmed=self.confirmed * weights, refuted=self.refuted * weights)
+
+
+def sigmoid(odds: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(odds / 2)
+
+
+def logit(probability: float) -> float:
+    return float(np.log(probability / (1 - probability)))
+
+
+def fit(
+    features: csr_array, lessons: Lessons, expected: Floats, penalty: Floats, intercept: float, steps: int = 60
+) -> tuple[Floats, float]:
+    """Return the likeliest weights and intercept, under normal priors around `expected` and `intercept`.
+
+    `features` is (examples, features). A feature that no lesson has keeps its expected weight, as
+    does one with an infinite penalty.
+    """
+    from scipy.optimize import minimize
+
+    rows = np.flatnonzero(lessons.confirmed + lessons.refuted)
+    confirmed, refuted, chance, reliability = (column[rows] for column in lessons)
+    reach = reliability * (1 - chance)
+    taught = features[rows]
+    columns = np.flatnonzero(np.bincount(taught.indices, minlength=len(expected)) * np.isfinite(penalty))
+    taught = taught[:, columns].astype(np.float64)
+    transposed = taught.T
+    centre, stiffness = np.append(expected[columns], intercept), np.append(penalty[columns], INTERCEPT_PENALTY)
+
+    def loss_and_gradient(weights: Floats) -> tuple[float, Floats]:
+        states = sigmoid(taught @ weights[:-1] + weights[-1]).clip(_NEAR, 1 - _NEAR)
+        confirms = chance + reach * states
+        pull = stiffness * (weights - centre)
+        loss = pull @ (weights - centre) / 2 - confirmed @ np.log(confirms) - refuted @ np.log1p(-confirms)
+        slope = (refuted / (1 - confirms) - confirmed / confirms) * reach * states * (1 - states)
+        return loss, np.append(transposed @ slope, slope.sum()) + pull
+
+    options = {"maxiter": steps, "ftol": 1e-5, "maxcor": 5}
+    best = minimize(loss_and_gradient, centre, jac=True, method="L-BFGS-B", options=options).x
+    weights = expected.copy()
+    weights[columns] = best[:-1]
+    return weights, float(best[-1])
