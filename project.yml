@@ -13,9 +13,13 @@ vars:
   model: "en_core_web_sm"
   name: "snowball_headquarters"
   output: "output"
+  roles_corpus: "assets/roles/corpus.jsonl"
+  roles_classes: "assets/roles/classes.csv"
+  roles_test: "assets/roles/test.jsonl"
 
 workflows:
   all: [annotate, bootstrap, combine, evaluate, package]
+  roles: [roles-learn, roles-extract, roles-evaluate]
 
 commands:
   - name: annotate
@@ -58,3 +62,28 @@ commands:
         --output "${vars.output}/package"
     deps: ["${vars.output}/learned/model"]
     outputs: ["${vars.output}/package"]
+
+  - name: roles-learn
+    help: "Learn role patterns from texts marked relevant or not"
+    script:
+      - >-
+        python -m spacy_snowball roles learn "${vars.roles_corpus}" --classes "${vars.roles_classes}"
+        --model "${vars.model}" --output "${vars.output}/roles"
+    deps: ["${vars.roles_corpus}", "${vars.roles_classes}"]
+    outputs: ["${vars.output}/roles"]
+
+  - name: roles-extract
+    help: "Fill the roles in other texts"
+    script:
+      - >-
+        python -m spacy_snowball extract "${vars.output}/roles/model" "${vars.roles_test}"
+        --output "${vars.output}/fills"
+    deps: ["${vars.output}/roles/model", "${vars.roles_test}"]
+    outputs: ["${vars.output}/fills"]
+
+  - name: roles-evaluate
+    help: "Score those fills by head noun"
+    script:
+      - >-
+        python -m spacy_snowball evaluate "${vars.output}/fills" --gold "${vars.roles_test}"
+    deps: ["${vars.output}/fills", "${vars.roles_test}"]

@@ -25,9 +25,14 @@ def extract(
     """Apply a learned model to other text."""
     from ..jobs.extract import extract_relations
     from ..jobs.resources import Resources
+    from ..jobs.roles import extract_roles, is_roles_model
     from .summary import print_summary
 
     resources = Resources(cache=cache, jobs=jobs, scheduler=scheduler, gpu_id=gpu_id)
+    if is_roles_model(model):
+        fills = extract_roles(model, corpus, output, resources, min_confidence=min_confidence, text_field=text_field)
+        print_summary(fills, output)
+        return
     outcomes = extract_relations(
         model,
         corpus,

@@ -24,4 +24,4 @@ def pmi(together: Floats, alone: Floats, seeded: float, sentences: int) -> Float
 def excess(relevant: Floats, total: Floats, base_rate: float, prior: float) -> Floats:
     """Return how far r/n lies from the base rate towards 1, after adding `prior` extractions at the base rate."""
     rate = (relevant + prior * base_rate) / (total + prior)
-    return np.maximum(rate - base_rate, 0) / (1 - base_rate)
+    return np.maximum(rate - base_rate, 0) / ((1 - base_rate) or 1)

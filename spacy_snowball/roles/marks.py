@@ -17,6 +17,7 @@ Keys = Mapping[str, Sequence[Sequence[str]]]  # each role's entities, and each e
 TRUTHS = dict.fromkeys(("true", "yes", "y", "1", "1.0", "relevant"), True) | dict.fromkeys(
     ("false", "no", "n", "0", "0.0", "irrelevant"), False
 )
+KEYS_EXAMPLE = '{"product": ["the heaters"]}'
 FOLDER = re.compile(r"(ir|(?:not|non)[-_ ]?)?relevant", re.IGNORECASE)
 
 
@@ -48,6 +49,18 @@ def read_marked(
             yield replace(document, id=doc_id, spans=None, fields={}), _mark(document, default, keys)
 
 
+def read_gold(path: Path) -> tuple[dict[str, Keys], dict[str, Keys]]:
+    """Return each document's `roles` keys and its `optional` ones. One that is marked irrelevant needs neither."""
+    gold, optional = {}, {}
+    for document in read_corpus([path]):
+        keys = read_keys(document)
+        if keys is not None or truth(_field(document, "relevant")) is False:
+            gold[document.id], optional[document.id] = keys or {}, read_keys(document, "optional") or {}
+    if not any(gold.values()):
+        raise SnowballError(f"No document of {path} has a `roles` field, such as {KEYS_EXAMPLE}.")
+    return gold, optional
+
+
 def read_keys(document: Document, field: str = "roles") -> Keys | None:
     """Return None if the document has no such field. A lone string may stand for a list of one."""
     value = _field(document, field)
@@ -57,7 +70,7 @@ def read_keys(document: Document, field: str = "roles") -> Keys | None:
     except (ValueError, TypeError, AttributeError):
         raise SnowballError(
             f"In the document {document.id!r}, {field!r} is {value!r:.80}. "
-            'Give the texts that fill each role, as in {"product": ["the heaters"]}.'
+            f"Give the texts that fill each role, as in {KEYS_EXAMPLE}."
         ) from None
 
 

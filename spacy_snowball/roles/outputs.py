@@ -17,6 +17,7 @@ from .ranking import RolePattern
 
 FILLS = "fills.csv"
 PATTERNS = "patterns.csv"
+ROLES = "roles.txt"  # so that a role without a single fill is still scored
 COLUMNS = ("doc_id", "role", "text")
 PATTERN_COLUMNS = ("text", "role", "rlogf", "affinity", "strength", "extractions", "relevant", "kind", "source")
 
@@ -63,11 +64,12 @@ def outcome_of(
     )
 
 
-def write_fills(folder: Path, outcome: Outcome) -> None:
+def write_fills(folder: Path, outcome: Outcome, roles: Iterable[str]) -> None:
     """Write a line for each mention, best first, with the evidence and the report beside it."""
     mentions = sorted(((row, e) for row in outcome.rows for e in row.evidence), key=lambda pair: -pair[1].confidence)
     lines = ((*row.cells, e.confidence, *e.spans[0], e.pattern) for row, e in mentions)
     write_csv(folder / FILLS, (*COLUMNS, "confidence", "start", "end", "pattern"), lines)
+    (folder / ROLES).write_text("".join(f"{role}\n" for role in roles), encoding="utf8")
     write_evidence(folder / EVIDENCE, outcome)
     write_report(folder / "report.html", outcome)
 
@@ -75,6 +77,10 @@ def write_fills(folder: Path, outcome: Outcome) -> None:
 def write_patterns(folder: Path, patterns: Sequence[RolePattern]) -> None:
     rows = ([getattr(pattern, column) for column in PATTERN_COLUMNS] for pattern in patterns)
     write_csv(folder / PATTERNS, ("pattern", *PATTERN_COLUMNS[1:]), rows)
+
+
+def read_roles(folder: Path) -> list[str]:
+    return (folder / ROLES).read_text(encoding="utf8").splitlines()
 
 
 def read_fills(folder: Path) -> list[tuple[str, str, str]]:

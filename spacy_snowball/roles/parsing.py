@@ -1,44 +1,61 @@
 """Parse documents of any length and case, once, into their phrases."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import cache
-from itertools import groupby
+from typing import TYPE_CHECKING, Any
 
-from spacy.language import Language
-from spacy.tokens import Doc
-
-from ..compute.cache import Cache
 from ..compute.pipelines import Pipeline
 from ..compute.shards import ShardedCorpus
-from ..compute.workers import Workers
 from ..corpus.document import Document
 from ..errors import SnowballError
-from .casing import Recaser
+from .casing import dictionary_of, has_capitals, lower_capitals, recase
 from .phrases import Parsed
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+Annotate = Callable[[Iterable[str], Collection[str]], Any]  # a generator of Docs, from texts and component names
 
 SHARD_CHARACTERS = 100_000
 CHARACTERS_A_SECOND = 40_000
 PIECE_CHARACTERS = 20_000  # The parser needs about 1 GB for 100,000.
 BREAKS = ("\n\n", "\n\r\n", ". ", "\n", " ")  # best first
-BATCH_SIZE = 8
+BATCH_SIZE = 4
+BEYOND_TAGS = frozenset({"token.dep", "doc.ents", "doc.spans"})
 FORMAT = 1  # of `Parsed`, in the cache
 NEEDS = {"DEP": "dependency parser", "TAG": "tagger", "POS": "attribute ruler or morphologizer", "LEMMA": "lemmatizer"}
 
 
 class Parser:
-    """Runs a pipeline, less the components in `disable`, over texts in pieces and in their ordinary case."""
+    """Runs a pipeline over texts, in pieces and in their ordinary case. `annotate` replaces `nlp.pipe`."""
 
-    def __init__(self, nlp: Language, disable: Sequence[str] = ()) -> None:
+    def __init__(self, nlp: Language, annotate: Annotate | None = None) -> None:
         check_language(nlp.lang)
-        self._nlp = nlp
-        self._disable = list(disable)
-        self._recase = Recaser(nlp, disable)
+        self._nlp, self._annotate = nlp, annotate
+        self._dictionary = dictionary_of(nlp)
+        metas = {name: nlp.get_pipe_meta(name) for name in nlp.pipe_names}
+        self._parsing = [name for name, meta in metas.items() if not meta.factory.startswith("snowball_")]
+        self._tagging = [name for name in self._parsing if BEYOND_TAGS.isdisjoint(metas[name].assigns)]
 
-    def __call__(self, texts: Iterable[str]) -> Iterator[Parsed]:
-        pieces = ((self._recase(piece), (n, start)) for n, text in enumerate(texts) for start, piece in split(text))
-        docs = self._nlp.pipe(pieces, as_tuples=True, batch_size=BATCH_SIZE, disable=self._disable)
-        for _, group in groupby(docs, key=lambda item: item[1][0]):
-            yield Parsed.of((start, check_annotations(doc)) for doc, (_, start) in group)
+    def __call__(self, texts: Iterable[str]) -> list[Parsed]:
+        splits = [list(split(text)) for text in texts]
+        with self._docs(self.recase([piece for pieces in splits for _, piece in pieces]), self._parsing) as docs:
+            return [Parsed.of((start, check_annotations(next(docs))) for start, _ in pieces) for pieces in splits]
+
+    def recase(self, texts: Sequence[str]) -> list[str]:
+        """Return texts of the same lengths, with any lines in capitals in their ordinary case."""
+        with self._docs(map(lower_capitals, filter(has_capitals, texts)), self._tagging) as docs:
+            return [recase(text, next(docs), self._dictionary) if has_capitals(text) else text for text in texts]
+
+    def _docs(self, texts: Iterable[str], components: Collection[str]) -> closing[Any]:
+        if self._annotate:
+            return closing(self._annotate(texts, components))
+        unused = [name for name in self._nlp.pipe_names if name not in components]
+        return closing(doc for doc in self._nlp.pipe(texts, disable=unused, batch_size=BATCH_SIZE))
 
 
 def check_language(language: str | None) -> None:
@@ -66,11 +83,6 @@ def split(text: str, limit: int = PIECE_CHARACTERS) -> Iterator[tuple[int, str]]
     yield start, text[start:]
 
 
-def store(documents: Iterable[Document], cache: Cache, workers: Workers) -> ShardedCorpus:
-    """Keep only ids and texts, so that new marks or keys cost no new parse."""
-    return ShardedCorpus.store((Document(d.id, d.text) for d in documents), cache, workers, SHARD_CHARACTERS)
-
-
 def parse_corpus(corpus: ShardedCorpus, pipeline: Pipeline) -> Iterator[tuple[Document, Parsed]]:
     """Yield each document with its phrases, parsing only what the cache lacks."""
     shards = corpus.map(
@@ -85,12 +97,9 @@ def parse_corpus(corpus: ShardedCorpus, pipeline: Pipeline) -> Iterator[tuple[Do
 
 
 def parse_shard(documents: Sequence[Document], pipeline: Pipeline) -> list[Parsed]:
-    parser = _parser(pipeline)
-    with pipeline.shared().memory_zone():
-        return list(parser(document.text for document in documents))
+    return _parser(pipeline)(document.text for document in documents)
 
 
 @cache
 def _parser(pipeline: Pipeline) -> Parser:
-    nlp = pipeline.shared()
-    return Parser(nlp, [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory.startswith("snowball_")])
+    return Parser(pipeline.shared(), pipeline.annotate)

@@ -1,11 +1,15 @@
 """The 17 pattern types of AutoSlog-TS (Riloff 1996), read off a dependency parse."""
 
+from __future__ import annotations
+
 import tomllib
 from collections.abc import Iterator
 from importlib.resources import files
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from spacy.tokens import Token
+if TYPE_CHECKING:
+    from spacy.tokens import Token
+
 
 WORDS = tomllib.loads(files(__package__).joinpath("english.toml").read_text(encoding="utf-8"))
 SUBJECTS = ("nsubj", "nsubjpass")

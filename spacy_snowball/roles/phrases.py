@@ -1,13 +1,17 @@
 """Boil a parsed Doc down to its noun phrases and their patterns, as plain data that can be cached."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from sys import intern
-from typing import Any, NamedTuple
-
-from spacy.tokens import Doc, Token
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .patterns import NAME, NOUNS, WORDS, Pattern, patterns_of
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
 
 NUMBER = "NUMBER"
 MAX_CONJUNCTS = 8
@@ -48,7 +52,7 @@ class Parsed(NamedTuple):
     names: Sequence[str]  # the words of its proper nouns, in lower case
 
     @classmethod
-    def of(cls, pieces: Iterable[tuple[int, Doc]]) -> "Parsed":
+    def of(cls, pieces: Iterable[tuple[int, Doc]]) -> Parsed:
         """Read the consecutive pieces of one document, each with its offset."""
         sentences: list[Sentence] = []
         phrases: list[Phrase] = []
@@ -62,7 +66,7 @@ class Parsed(NamedTuple):
         return cls(sentences, phrases, sorted(names))
 
     @classmethod
-    def unpack(cls, data: Any) -> "Parsed":
+    def unpack(cls, data: Any) -> Parsed:
         """Rebuild from nested tuples. Equal strings are shared, which saves most of the memory."""
         sentences, phrases, names = data
         return cls(
@@ -83,12 +87,13 @@ def _phrase(noun: Token, offset: int, sentence: int) -> Phrase | None:
     if not (patterns := patterns_of(noun)):
         return None
     first = next((child.left_edge for child in noun.lefts if child.dep_ in MODIFIERS), noun)
+    last = _end_of_name(noun) if noun.pos_ == "PROPN" else noun
     label = NUMBER if noun.pos_ == "NUM" else (noun.ent_type_ or NAME) if noun.pos_ == "PROPN" else ""
     beside = [child for child in noun.rights if child.dep_ == "appos"] + [noun.head] * (noun.dep_ == "appos")
     titles = [child for child in noun.lefts if child.dep_ == "compound" and child.ent_type_ != noun.ent_type_]
     return Phrase(
         start=offset + first.idx,
-        end=offset + noun.idx + len(noun),
+        end=offset + last.idx + len(last),
         sentence=sentence,
         word=noun.lower_,
         lemma=noun.lemma_.lower(),
@@ -97,6 +102,12 @@ def _phrase(noun: Token, offset: int, sentence: int) -> Phrase | None:
         descriptions=_distinct(token.lemma_.lower() for token in titles + beside) if label else (),
         traits=_distinct(_traits(noun, first, beside)),
     )
+
+
+def _end_of_name(noun: Token) -> Token:
+    """Return the last proper noun of the entity, so that "the Bank of Italy" stays whole."""
+    rest = takewhile(lambda token: token.ent_iob_ == "I", noun.doc[noun.i + 1 :])
+    return [noun, *(token for token in rest if token.pos_ == "PROPN")][-1]
 
 
 def _traits(noun: Token, first: Token, beside: list[Token]) -> Iterator[str]:

@@ -22,7 +22,7 @@ def english():
 @pytest.fixture(scope="session")
 def parse(english):
     parser = Parser(english)
-    return lambda *texts: list(parser(texts))
+    return lambda *texts: parser(texts)
 
 
 @pytest.fixture(scope="session")

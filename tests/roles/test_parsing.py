@@ -5,14 +5,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spacy_snowball.errors import SnowballError
-from spacy_snowball.roles.casing import Recaser
 from spacy_snowball.roles.parsing import PIECE_CHARACTERS, Parser, split
 from spacy_snowball.roles.phrases import Parsed
 
 
 @pytest.fixture(scope="module")
 def recase(english):
-    return Recaser(english)
+    parser = Parser(english)
+    return lambda text: parser.recase([text])[0]
 
 
 def test_capitals_get_their_ordinary_case(recase):
@@ -54,6 +54,12 @@ def test_offsets_in_a_long_document_count_from_its_start(parse):
     assert text[parsed.sentences[phrase.sentence].start :] == "The young pilot was hired."
 
 
+def test_a_name_stays_whole(parse):
+    text = "They sued the Bank of England."
+
+    assert "the Bank of England" in [text[phrase.start : phrase.end] for phrase in parse(text)[0].phrases]
+
+
 def test_each_text_gives_one_result_even_if_empty(parse):
     assert [len(parsed.phrases) for parsed in parse("", "Pilots resigned.", " ")] == [0, 1, 0]
 
@@ -65,8 +71,8 @@ def test_phrases_survive_the_cache(parse):
 
 
 def test_a_pipeline_without_a_parser_is_told_what_it_lacks(english):
-    with pytest.raises(SnowballError, match="run no dependency parser\\."):
-        list(Parser(english, disable=["parser"])(["Pilots resigned."]))
+    with english.select_pipes(disable="parser"), pytest.raises(SnowballError, match=r"run no dependency parser\."):
+        Parser(english)(["Pilots resigned."])
 
 
 def test_another_language_is_refused():

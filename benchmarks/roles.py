@@ -1,0 +1,131 @@
+"""Measure role patterns, and print the tables of docs/roles.md.
+
+    python benchmarks/roles.py TRAIN DEV UNMARKED CLASSES SCORER [--cache DIR]
+
+TRAIN and DEV have `relevant` marks and `roles` keys. SCORER is a script, independent of this package, that takes
+FILLS GOLD --roles A,B and prints JSON: precision, recall and f1 under each role, and their mean as f1.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import process_time
+from typing import Any
+
+from spacy_snowball.corpus.document import Document
+from spacy_snowball.corpus.reading import read_corpus
+from spacy_snowball.jobs.resources import Resources
+from spacy_snowball.jobs.roles import parse
+from spacy_snowball.results.table import write_csv
+from spacy_snowball.roles.classes import Classes, read_classes
+from spacy_snowball.roles.expansion import Expansion
+from spacy_snowball.roles.learning import Learned, learn_roles
+from spacy_snowball.roles.marks import Mark, read_marked
+from spacy_snowball.roles.outputs import COLUMNS
+from spacy_snowball.roles.phrases import Parsed
+from spacy_snowball.roles.review import questions
+
+FOLDS = 4
+QUESTIONS = 100
+Story = tuple[Document, Parsed, Mark]
+Method = Callable[[Sequence[Story]], Learned]
+
+
+@dataclass(frozen=True)
+class Bench:
+    paths: argparse.Namespace
+    scratch: Path
+    classes: Classes
+
+    def parse(self, documents: Iterable[Document]) -> list[tuple[Document, Parsed]]:
+        resources = Resources(cache=self.paths.cache or self.scratch / "cache", jobs=1)
+        return list(parse(documents, resources.pipeline(), resources))
+
+    def stories(self, path: Path) -> list[Story]:
+        documents, marks = zip(*read_marked([str(path)], keys=True), strict=True)
+        return [(*pair, mark) for pair, mark in zip(self.parse(documents), marks, strict=True)]
+
+    def learn(self, stories: Sequence[Story], keys: bool = False, **options: Any) -> Learned:
+        marks = [mark if keys else Mark(mark.relevant) for _, _, mark in stories]
+        return learn_roles([parsed for _, parsed, _ in stories], marks, self.classes, **options)
+
+    def reviewed(self, stories: Sequence[Story]) -> Learned:
+        gold = {document.id: mark.keys or {} for document, _, mark in stories}
+        asked = questions(self.learn(stories), (story[:2] for story in stories), ())[:QUESTIONS]
+        return self.learn(stories, verdicts={q.pattern.text: q.verdict_from(gold) for q in asked})
+
+    def score(self, runs: Iterable[tuple[Learned, Sequence[Story]]], gold: Path) -> dict[str, Any]:
+        rows = (
+            (document.id, fill.role, document.text[fill.start : fill.end])
+            for learned, stories in runs
+            for document, parsed, _ in stories
+            for fill in learned.model.fills(parsed)
+        )
+        write_csv(fills := self.scratch / "fills.csv", COLUMNS, rows)
+        command = [sys.executable, self.paths.scorer, fills, gold, "--roles", ",".join(self.classes.roles)]
+        return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+    def measure(self, method: Method, train: list[Story], dev: list[Story]) -> list[str]:
+        """Return the cells: each role on dev, the mean on dev, and the mean by cross-validation."""
+        bounds = [(n * len(train) // FOLDS, (n + 1) * len(train) // FOLDS) for n in range(FOLDS)]
+        crossed = self.score(((method(train[:a] + train[b:]), train[a:b]) for a, b in bounds), self.paths.train)
+        held = self.score([(method(train), dev)], self.paths.dev)
+        cells = ["{precision:.3f} / {recall:.3f} / {f1:.3f}".format(**held[role]) for role in self.classes.roles]
+        return [*cells, f"{held['f1']:.3f}", f"{crossed['f1']:.3f}"]
+
+    def table(self, title: str, methods: dict[str, Method], train: list[Story], dev: list[Story]) -> None:
+        header = [title, *(f"{role}, dev P / R / F1" for role in self.classes.roles), "Mean F1, dev", "Mean F1, CV"]
+        print(f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|")
+        for name, method in methods.items():
+            print(f"| {' | '.join([name, *self.measure(method, train, dev)])} |", flush=True)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = process_time()
+    work()
+    return process_time() - start
+
+
+def run(bench: Bench) -> None:
+    paths = bench.paths
+    parsing = seconds(lambda: bench.stories(paths.train))
+    if not paths.cache:
+        print("| Step | CPU seconds | Share of parsing |\n|---|---|---|")
+        print(f"| Re-casing, parsing and listing the phrases | {parsing:.0f} | 1 |")
+        for name, keys in {"without keys": False, "with keys": True}.items():
+            learning = seconds(lambda keys=keys: bench.learn(bench.stories(paths.train), keys))  # type: ignore[misc]
+            print(f"| Reading the cache and learning, {name} | {learning:.1f} | {learning / parsing:.2f} |")
+
+    train, dev = bench.stories(paths.train), bench.stories(paths.dev)
+    unmarked = [parsed for _, parsed in bench.parse(read_corpus([paths.unmarked]))]
+
+    def expanded(limit: int, checked: bool) -> Method:
+        return lambda stories: bench.learn(stories, expansion=Expansion(unmarked, limit, checked))
+
+    methods: dict[str, Method] = {
+        "Affinity (default)": bench.learn,
+        f"Review of {QUESTIONS} patterns, answered from the keys": bench.reviewed,
+        "`--keys`": lambda stories: bench.learn(stories, keys=True),
+    }
+    bench.table("Roles given by", methods, train, dev)
+    for title, checked in {"Added, checked (default)": True, "Added, unchecked": False}.items():
+        bench.table(title, {str(limit): expanded(limit, checked) for limit in range(0, 301, 50)}, train, dev)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    for name in ("train", "dev", "unmarked", "classes", "scorer"):
+        parser.add_argument(name, type=Path)
+    parser.add_argument("--cache", type=Path, help="keep the parse here, and leave out the table of times")
+    paths = parser.parse_args()
+    with TemporaryDirectory() as scratch:
+        run(Bench(paths, Path(scratch), read_classes(paths.classes)))
+
+
+if __name__ == "__main__":
+    main()
