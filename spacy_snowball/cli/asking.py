@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from rich.columns import Columns
 from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
@@ -53,11 +54,11 @@ def ask(
     for mention in distinct_sentences(evidence, SENTENCES_SHOWN):
         console.print(Padding(_highlighted(mention), (1, 2, 0, 2), expand=False))
     replies = {reply.casefold(): choice for key, choice in choices.items() for reply in (choice, key)}
-    menu = Text("  ").join(Text.assemble(plain(f"[{key}] ", "bold"), plain(name)) for key, name in choices.items())
-    console.print()
+    menu = [Text.assemble(plain(f"[{key}] ", "bold"), plain(name)) for key, name in choices.items()]
+    console.print("", Columns(menu, padding=(0, 2)))
     while True:
         try:
-            reply = console.input(menu + " > ").strip().casefold()
+            reply = console.input("> ").strip().casefold()
         except (EOFError, KeyboardInterrupt):
             console.print()
             return QUIT
