@@ -42,7 +42,9 @@ class GoldColumn:
         town = self._town(name) if "," in name else key
         if rows := self._rows.get(key, set()) | agreeing(self._rows_by_town.get(town, ())):
             return rows
-        similar = self._whirl.similar(key, self._similarity)
+        # A well-known place is itself: "New Mexico" is not "Mexico", nor "India" a firm called "Oil India".
+        is_place = key in self._lexicon.gazetteer.places
+        similar = {} if is_place else self._whirl.similar(key, self._similarity)
         return agreeing(self._rows[max(similar, key=similar.__getitem__)]) if similar else set()
 
     def _key(self, name: str) -> str:

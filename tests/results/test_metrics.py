@@ -46,6 +46,7 @@ def test_whirl_loses_no_match_by_skipping_common_words(names, name):
         ("Redmond, Wash.", "Redmond, Washington", True),
         ("U.S.", "United States", True),
         ("Norvane", "Norvane Systems", True),
+        ("Norway", "Norway Systems", False),
         ("Norvane Shipping", "Norvane", False),
         ("Portland, Maine", "Portland, Oregon", False),
         ("Portland, Oregon", "Portland, Maine", False),
@@ -88,13 +89,15 @@ def test_seeds_count_on_neither_side_and_a_fact_counts_once(make_row):
     assert scores.plain == scores.listed == Score(right=1, judged=1, wanted=2)
 
 
-def test_occurrences_are_sentences_that_hold_a_key_and_any_of_its_values():
+def test_occurrences_are_sentences_that_hold_a_key_and_apart_from_it_any_of_its_values():
     forms = [Form("ANY", name, name, name) for name in "abxy"]
-    sentences = [(0, 0, "axy"), (0, 50, "ay"), (0, 90, "a"), (1, 90, "xb")]
-    rows = [(doc, 0, 0, start, 0, "abxy".index(name)) for doc, start, names in sentences for name in names]
-    true = gold(("A", "x"), ("A", "y"), ("B", "y"), ("C", "x"))
+    sentences = [(0, 0, "axy"), (0, 50, "ay"), (0, 90, "a"), (1, 90, "xb"), (2, 0, "y")]
+    rows = [
+        (doc, n, 0, start, 0, "abxy".index(name)) for doc, start, names in sentences for n, name in enumerate(names)
+    ]
+    true = gold(("A", "x"), ("A", "y"), ("B", "y"), ("C", "x"), ("Y", "y"))
 
-    assert dict(count_occurrences(true, 0, [MentionTable(np.array(rows), forms)])) == {"a": 2, "b": 0}
+    assert dict(count_occurrences(true, 0, [MentionTable(np.array(rows), forms)])) == {"a": 2, "b": 0, "y": 0}
 
 
 def test_the_wilson_interval():

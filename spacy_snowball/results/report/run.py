@@ -96,4 +96,6 @@ def _plots(outcome: Outcome) -> Iterator[Plot]:
         labels = [str(number) for number in range(1, len(rounds) + 1)]
         believed = {"in all": [r.believed for r in rounds], "new": [r.promoted for r in rounds]}
         yield Plot(title="Rows trusted to teach", x_title="round", labels=labels, series=believed)
-        yield Plot(title="Patterns", x_title="round", labels=labels, series={"patterns": [r.patterns for r in rounds]})
+        yield Plot(
+            title="Patterns weighed", x_title="round", labels=labels, series={"patterns": [r.patterns for r in rounds]}
+        )
