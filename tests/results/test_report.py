@@ -84,6 +84,16 @@ def test_a_large_table_is_paged_and_says_that_it_keeps_fewer_sentences(show, mak
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_a_row_may_have_more_cells_than_its_evidence_has_spans(show, make_row):
+    row = make_row("Norvane", "Oslo")
+    fill = replace(row, evidence=[replace(row.evidence[0], spans=((100, 107),), pattern="[1] grew")])
+    page = show(Outcome(label="roles", columns=("role", "text"), rows=[fill]))
+
+    page.click("#rows .item")
+
+    assert page.locator("#rows mark").all_inner_texts() == ["Norvane", "…"]
+
+
 def test_an_empty_table_still_has_a_page(show, make_outcome):
     assert show(make_outcome([])).inner_text("#rows .status") == "None"
 
