@@ -85,20 +85,21 @@ class Bench:
             print(f"| {' | '.join([name, *self.measure(method, train, dev)])} |", flush=True)
 
 
-def seconds(work: Callable[[], object]) -> float:
+def seconds(work: Callable[..., object], *arguments: object) -> float:
     start = process_time()
-    work()
+    work(*arguments)
     return process_time() - start
 
 
 def run(bench: Bench) -> None:
     paths = bench.paths
-    parsing = seconds(lambda: bench.stories(paths.train))
-    if not paths.cache:
+    is_cold = not (paths.cache and paths.cache.exists())
+    parsing = seconds(bench.stories, paths.train)
+    if is_cold:
         print("| Step | CPU seconds | Share of parsing |\n|---|---|---|")
         print(f"| Re-casing, parsing and listing the phrases | {parsing:.0f} | 1 |")
         for name, keys in {"without keys": False, "with keys": True}.items():
-            learning = seconds(lambda keys=keys: bench.learn(bench.stories(paths.train), keys))  # type: ignore[misc]
+            learning = seconds(lambda keys: bench.learn(bench.stories(paths.train), keys), keys)
             print(f"| Reading the cache and learning, {name} | {learning:.1f} | {learning / parsing:.2f} |")
 
     train, dev = bench.stories(paths.train), bench.stories(paths.dev)
@@ -121,7 +122,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     for name in ("train", "dev", "unmarked", "classes", "scorer"):
         parser.add_argument(name, type=Path)
-    parser.add_argument("--cache", type=Path, help="keep the parse here, and leave out the table of times")
+    parser.add_argument("--cache", type=Path, help="keep the parse here; times are printed only if the folder is new")
     paths = parser.parse_args()
     with TemporaryDirectory() as scratch:
         run(Bench(paths, Path(scratch), read_classes(paths.classes)))

@@ -112,14 +112,16 @@ class RolesRun:
 
     def _notes(self, learned: Learned) -> dict[str, str]:
         relevant = sum(mark.relevant for mark in self._marks)
+        lexicon = learned.model.lexicon
         sources = Counter(pattern.source for pattern in learned.patterns)
         notes = {
             "Corpus": f"{len(self._marks):,} documents, {relevant:,} of them relevant",
             "Patterns": ", ".join(f"{count:,} by {source}" for source, count in sources.most_common()),
         }
         for role in self.request.classes.roles:
-            given = {word.lower() for word in self.request.classes.words[role]}
-            grown = [word for word in learned.model.lexicon.members(role) if word not in given]
+            # The forms of a word share one row, so keep one of them. An entity type is upper case.
+            rows = {tuple(lexicon.memberships[word]): word for word in lexicon.members(role)}
+            grown = [word for row, word in rows.items() if max(row) < 1 or word.isupper()]
             notes[f"Like {role}"] = ", ".join(grown[:WORDS_SHOWN])
         return notes
 

@@ -1,5 +1,6 @@
 """Learn a role model from parsed documents: classes, then patterns, then a scorer for what they extract."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
@@ -22,6 +23,7 @@ from .tally import Tally
 
 PENALTY = 1.5
 MIN_FEATURE_COUNT = 2
+NAME_ODDS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +68,7 @@ def learn_roles(
             "Add documents, check that the marks are not swapped, or give example words that the texts often use."
         )
 
-    relevance, unseen = learn_relevance(documents, relevant)
+    relevance, unseen = learn_relevance(documents, relevant, names)
     strengths = {role: {p.text: p.strength for p in patterns if p.role == role} for role in classes.roles}
     model = RoleModel(tally.lexicon, relevance, strengths, scorers={})
     scorers = {}
@@ -108,10 +110,13 @@ def _check_words(classes: Classes, seen: set[str]) -> None:
 
 
 def _names(documents: Sequence[Parsed]) -> set[str]:
-    """Return the words that occur only in names. A model keeps none of them."""
-    named = {word for parsed in documents for word in parsed.names}
-    common = {word for parsed in documents for sentence in parsed.sentences for word in sentence.words}
-    return named - common - {phrase.word for parsed in documents for phrase in parsed.phrases if not phrase.label}
+    """Return the words that the tagger mostly takes for names. A model gives them no weight."""
+    named = Counter(word for parsed in documents for word in parsed.names)
+    common: Counter[str] = Counter()
+    for parsed in documents:
+        words = {word for sentence in parsed.sentences for word in sentence.words}
+        common.update(words.union(phrase.word for phrase in parsed.phrases if not phrase.label))
+    return {word for word, count in named.items() if count > NAME_ODDS * common[word]}
 
 
 def _answers(marks: Sequence[Mark], role: str) -> dict[int, set[str]]:

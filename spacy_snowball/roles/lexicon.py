@@ -37,7 +37,7 @@ class Lexicon:
         return list(map(max, own, *described)) if described else own
 
     def members(self, name: str) -> list[str]:
-        """Return the words that belong to the class more than a word never seen, best first."""
+        """Return the words that belong to the class more than one never seen does, best first."""
         number = self.classes.index(name)
         ranked = sorted(self.memberships.items(), key=lambda item: -item[1][number])
         return [word for word, memberships in ranked if memberships[number] > UNKNOWN]
@@ -54,8 +54,8 @@ def grow_lexicon(phrases: Sequence[Phrase], classes: Mapping[str, Sequence[str]]
                 given[spelling][number] = 1
 
     def row_name(phrase: Phrase) -> str:
-        if phrase.label and phrase.head in names and phrase.head not in given:
-            return phrase.label
+        if phrase.head in names and phrase.head not in given:
+            return phrase.label or NAME
         return lemmas.get(phrase.head, phrase.head) if phrase.label else phrase.head
 
     mentions, words = feature_matrix([row_name(phrase)] for phrase in phrases)

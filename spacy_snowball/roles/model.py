@@ -41,7 +41,7 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class RoleModel:
-    """Holds words and weights, and no sentence or name of the corpus."""
+    """Holds words and weights, and no sentence of the corpus."""
 
     lexicon: Lexicon
     relevance: Linear

@@ -1,6 +1,6 @@
 """Judge how likely a document is to be relevant, since new text comes unmarked."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
@@ -19,9 +19,10 @@ def document_features(parsed: Parsed) -> Features:
     return dict.fromkeys(words + [pattern.frame for phrase in parsed.phrases for pattern in phrase.patterns], 1.0)
 
 
-def learn_relevance(documents: Sequence[Parsed], relevant: Bools) -> tuple[Linear, Floats]:
+def learn_relevance(documents: Sequence[Parsed], relevant: Bools, names: Collection[str]) -> tuple[Linear, Floats]:
     """Return the classifier, and what it would say of each document had it not seen it."""
-    matrix, names = feature_matrix(map(document_features, documents), MIN_DOCUMENTS)
+    rows = ([word for word in document_features(parsed) if word not in names] for parsed in documents)
+    matrix, words = feature_matrix(rows, MIN_DOCUMENTS)
     folds = np.zeros(len(relevant), dtype=int)
     for group in (relevant, ~relevant):  # Neighbours often tell one story, so they stay together.
         folds[group] = np.arange(group.sum()) * FOLDS // group.sum()
@@ -29,7 +30,7 @@ def learn_relevance(documents: Sequence[Parsed], relevant: Bools) -> tuple[Linea
     for fold in np.unique(folds):
         held = folds == fold
         unseen[held] = predict(matrix[held], _fit(matrix[~held], relevant[~held]))
-    return Linear.of(names, _fit(matrix, relevant)), unseen
+    return Linear.of(words, _fit(matrix, relevant)), unseen
 
 
 def _fit(matrix: csr_array, relevant: Bools) -> Floats:

@@ -135,6 +135,14 @@ def test_a_model_is_plain_data_without_the_names_of_the_corpus(learned, parse):
     assert not any(name in data.lower() for name in ("harrowgate", "dunmarrow", "pellam", "ostrava"))
 
 
+def test_a_name_that_is_sometimes_taken_for_a_noun_stays_out_too(recalls, classes, parse):
+    texts = ["They recalled the heaters of Vortan."] * 7 + ["The maker recalled the vortan."] * 3
+
+    model = learn_roles([*recalls[0], *parse(*texts)], [*recalls[1], *[Mark(True)] * 10], classes).model
+
+    assert "vortan" not in json.dumps(model.to_data())
+
+
 def test_one_kind_of_document_is_not_enough(recalls, classes):
     with pytest.raises(SnowballError, match="72 of the 72 documents are marked relevant"):
         learn_roles(recalls[0], [Mark(True)] * 72, classes)
