@@ -33,10 +33,7 @@ def compare_strategies(request: Request, gold_path: Path, output: Path, resource
     gold_rows = read_gold_rows(gold_path, Outcome(label=request.label, columns=seeds.columns, rows=tables["auto"]))
     gold = Gold(gold_rows, study.collection.lexicon)
     occurrences = count_occurrences(gold, key, study.collection.tables)
-    scores = {
-        strategy: score_table(rows, gold, [*seeds.rows, *(r.cells for r in rows if r.round == 0)], key, occurrences)
-        for strategy, rows in tables.items()
-    }
+    scores = {strategy: score_table(rows, gold, seeds.rows, key, occurrences) for strategy, rows in tables.items()}
     notes = describe(study.collection) | {
         "Key": trained.key_reason,
         "Gold": f"{gold_path.name}, {len(gold_rows):,} rows",

@@ -9,11 +9,11 @@ from ..bootstrap.training import KEYS
 from ..corpus.examples import read_examples
 from ..errors import SnowballError
 from ..language.lexicon import Lexicon, lexicon
-from ..results.answers import SAMPLE, Answer, Answers
+from ..results.answers import ANSWERS, SAMPLE, Answer, Answers
 from ..results.evidence import EVIDENCE, read_evidence
 from ..results.folder import MODEL
 from ..results.gold import Gold
-from ..results.metrics import Scores, score_table
+from ..results.metrics import Scores, score_table, without_given
 from ..results.occurrences import count_occurrences
 from ..results.outcome import Outcome, Row
 from ..results.sampling import draw_sample
@@ -47,19 +47,17 @@ def evaluate_table(
     table = read_table(folder / TABLE)
     key_column, language = _key_and_language(folder, key)
     gold = Gold(read_gold_rows(gold_path, table), language, similarity)
-    given = [row.cells for row in table.rows if row.round == 0]
+    given = _given_rows(folder)
     occurrences: Counter[str] = Counter()
     why_no_levels = "they need the corpus, and only `learn` records where that is"
-    seeds: Sequence[Sequence[str]] = ()
     if (folder / RUN).is_file():
         try:
-            seeds = SavedRun.read(folder).request.seeds.rows
             with reopened(folder, cache=cache, jobs=jobs) as study:
                 occurrences = count_occurrences(gold, key_column, study.collection.tables)
             why_no_levels = "apart from the seeds, the corpus mentions no key of the gold"
         except (SnowballError, OSError) as error:
             why_no_levels = f"they need the run's corpus or its cache. {error}"
-    scores = score_table(table.rows, gold, [*seeds, *given], key_column, occurrences)
+    scores = score_table(table.rows, gold, given, key_column, occurrences)
     return Evaluation(
         scores=scores,
         key=table.columns[key_column],
@@ -91,12 +89,12 @@ class Sample:
     def __init__(self, folder: Path, size: int = 100, seed: int = 0, key: str = "auto") -> None:
         table = read_table(folder / TABLE)
         self.columns = table.columns
-        self.rows = draw_sample(table.rows, size, seed)
+        self.key, language = _key_and_language(folder, key)
+        self.rows = draw_sample(without_given(table.rows, _given_rows(folder), language), size, seed)
         if not self.rows:
             raise SnowballError(f"{folder / TABLE} has no rows to judge, other than your own.")
         self.evidence = read_evidence(folder / EVIDENCE)
         self.errors = [f"wrong {name}" for name in (*table.columns, "relationship")]
-        self.key = _key_and_language(folder, key)[0]
         self.answers = Answers(folder / SAMPLE, len(table.columns))
 
     def judge(self, row: Row, verdict: str) -> None:
@@ -106,6 +104,15 @@ class Sample:
         """Return the verdicts, by position in `rows`."""
         saved = self.answers.verdicts("sample")
         return {number: saved[row.cells] for number, row in enumerate(self.rows) if row.cells in saved}
+
+
+def _given_rows(folder: Path) -> list[tuple[str, ...]]:
+    """Return the seeds and the rows confirmed in review. Only `learn` takes either."""
+    if not (folder / RUN).is_file():
+        return []
+    seeds = SavedRun.read(folder).request.seeds
+    answers = Answers(folder / ANSWERS, len(seeds.columns)).verdicts("row")
+    return [*seeds.rows, *(cells for cells, verdict in answers.items() if verdict == RIGHT)]
 
 
 def _key_and_language(folder: Path, key: str) -> tuple[int, Lexicon]:

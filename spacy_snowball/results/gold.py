@@ -58,6 +58,7 @@ class Gold:
     """True rows. Names match if they fold alike, or else if one is the other's best match in Whirl."""
 
     def __init__(self, rows: Sequence[Sequence[str]], lexicon: Lexicon, similarity: float = MIN_SIMILARITY) -> None:
+        self.lexicon = lexicon
         self.columns = [GoldColumn(names, lexicon, similarity) for names in zip(*rows, strict=True)]
         # Rows that differ only in spelling are one fact.
         self.facts = list(zip(*(column.keys for column in self.columns), strict=True))

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from ..language.lexicon import Lexicon
 from .gold import Gold
 from .outcome import Row
 
@@ -64,10 +65,16 @@ def score_table(
     # As in the paper, a value that the corpus never puts beside its key is wrong.
     levels = {level: ideal(seen_at_least(level), seen_at_least(1)) for level in LEVELS}
     return Scores(
-        plain=_plain_score(rows, gold, given),
+        plain=_plain_score(without_given(rows, given, gold.lexicon), gold, given),
         listed=ideal(set(keys), set(keys)),
         levels={level: score for level, score in levels.items() if score.wanted},
     )
+
+
+def without_given(rows: Sequence[Row], given: Sequence[Sequence[str]], lexicon: Lexicon) -> Sequence[Row]:
+    """Go by the names, not by `round`: that a fuller name is a seed's is the learner's guess, and may be wrong."""
+    own = Gold(given, lexicon, similarity=1)
+    return [row for row in rows if not own.find(row.cells)] if given else rows
 
 
 def _plain_score(rows: Sequence[Row], gold: Gold, given: Sequence[Sequence[str]]) -> Score:
@@ -80,7 +87,7 @@ def _plain_score(rows: Sequence[Row], gold: Gold, given: Sequence[Sequence[str]]
         if new := facts - known:
             known.add(min(new))
             right += 1
-        elif not facts and row.round != 0:
+        elif not facts:
             wrong += 1
     return Score(right=right, judged=right + wrong, wanted=wanted)
 

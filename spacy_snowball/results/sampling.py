@@ -11,13 +11,12 @@ Z_95 = NormalDist().inv_cdf(0.975)
 
 
 def draw_sample(rows: Sequence[Row], size: int, seed: int) -> list[Row]:
-    """Return random rows, other than the user's own.
+    """Return random rows.
 
     Each row draws its lot from its own cells. So a larger sample extends a smaller one, and most of a sample, with
     the work of judging it, outlives a change to the table.
     """
-    found = (row for row in rows if row.round != 0)
-    return sorted(found, key=lambda row: hashlib.sha256(ascii((seed, row.cells)).encode()).digest())[:size]
+    return sorted(rows, key=lambda row: hashlib.sha256(ascii((seed, row.cells)).encode()).digest())[:size]
 
 
 def wilson_interval(right: int, judged: int) -> tuple[float, float]:

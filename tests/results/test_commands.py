@@ -78,6 +78,12 @@ def test_gold_may_have_its_columns_swapped_or_another_header_or_none(layout):
     assert scores("evaluate out --gold other.csv") == scores()
 
 
+def test_a_row_confirmed_in_review_earns_nothing(tmp_path):
+    (tmp_path / "out/answers.csv").write_text("row,yes,Tessaro,Milan\n")
+
+    assert scores()["plain", None] == (2, 2, 4)
+
+
 def test_gold_of_another_width_is_refused(tmp_path):
     (tmp_path / "wide.csv").write_text("a,b,c\nX,Y,Z\n")
 

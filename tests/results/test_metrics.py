@@ -89,6 +89,14 @@ def test_seeds_count_on_neither_side_and_a_fact_counts_once(make_row):
     assert scores.plain == scores.listed == Score(right=1, judged=1, wanted=2)
 
 
+def test_a_row_that_the_learner_only_took_for_a_seed_is_judged(make_row):
+    rows = [make_row(name, "Oslo", round=0) for name in ("King", "Ada King", "Ben King")]
+
+    scores = score_table(rows, gold(("King", "Oslo"), ("Ada King", "Oslo")), [("King", "Oslo")], 0, {})
+
+    assert scores.plain == Score(right=1, judged=2, wanted=1)
+
+
 def test_occurrences_are_sentences_that_hold_a_key_and_apart_from_it_any_of_its_values():
     forms = [Form("ANY", name, name, name) for name in "abxy"]
     sentences = [(0, 0, "axy"), (0, 50, "ay"), (0, 90, "a"), (1, 90, "xb"), (2, 0, "y")]
@@ -105,11 +113,10 @@ def test_the_wilson_interval():
     assert wilson_interval(0, 10) == pytest.approx((0, 0.2775), abs=5e-4)
 
 
-def test_a_sample_holds_no_seed_and_outlives_a_change_to_the_table(make_row):
-    rows = [make_row(str(number), "x", round=number % 2) for number in range(100)]
+def test_a_sample_outlives_a_change_to_the_table(make_row):
+    rows = [make_row(str(number), "x") for number in range(100)]
 
     sample = draw_sample(rows, 10, seed=0)
 
-    assert {row.round for row in sample} == {1}
     assert draw_sample([row for row in reversed(rows) if row != sample[0]], 9, seed=0) == sample[1:]
     assert draw_sample(rows, 10, seed=1) != sample
