@@ -10,7 +10,7 @@ from ..candidates.keys import compatible, rivalry
 from ..candidates.table import Candidates
 
 # The surest statements are compared, as long as they give this many names a second opinion.
-SURE, ENOUGH_NAMES, FEWEST_NAMES = 0.7, 40, 8
+SURE, ENOUGH_NAMES, FEWEST_NAMES = 0.55, 40, 25
 MIN_AGREEMENT = 0.75
 
 

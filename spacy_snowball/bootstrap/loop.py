@@ -96,11 +96,13 @@ def bootstrap(
             patterns=given.patterns,
         )
         step = _learn_once(candidates, strategy, beliefs)
+        before = believed
         believed, evidence = _next_beliefs(candidates, step.verdict, true, false, key), step.verdict.candidates
         new = np.flatnonzero(believed & ~ever_believed)
         ever_believed |= believed
         gains.append(Gain(new, sum(len(scorer.patterns) for scorer in step.scorers.values()), int(believed.sum())))
-        if len(new) <= settings.min_gain * believed.sum():
+        # A round that only drops facts is still on the move.
+        if max(len(new), (before & ~believed).sum() / 4) <= settings.min_gain * believed.sum():
             stopped = f"round {len(gains)} found " + (f"only {len(new)} more" if len(new) else "nothing more")
             stopped += " sure enough to learn from"
             break

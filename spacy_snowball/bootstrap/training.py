@@ -1,7 +1,7 @@
 """From the user's examples and a table of candidates to a model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +20,6 @@ from .stacking import Stack
 from .strategies import STRATEGIES, published_strategy
 
 KEYS = {"auto": None, "first": 0, "second": 1, "none": None}
-SURE_DESPITE_INFERRED_KEY = 0.8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -165,8 +164,8 @@ class Trainer:
 
     @cached_property
     def _stack(self) -> Stack:
-        stack = Stack(promote_at=self._settings.auto.promote_at, min_confidence=self._settings.auto.min_confidence)
-        return replace(stack, sure_despite_key=SURE_DESPITE_INFERRED_KEY) if self._key == "auto" else stack
+        auto = self._settings.auto
+        return Stack(promote_at=auto.promote_at, min_confidence=auto.min_confidence, key_is_certain=self._key != "auto")
 
     @cached_property
     def _teacher(self) -> Teacher:

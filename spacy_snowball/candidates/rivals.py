@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..arrays import Floats, group_max, number_rows
+from ..arrays import Bools, Floats, Ints, group_max, number_rows
 from .table import Candidates
 
 
@@ -26,3 +26,20 @@ class LocalRivals:
         """Return, for each statement, its document's best evidence for its fact, and for any that shares `argument`."""
         own, group = group_max(evidence, self._told, self._size), self._groups[argument]
         return own[self._told], group_max(own, group, self._size)[group][self._told]
+
+
+def mirrors(rows: Ints) -> Ints:
+    """Return, for each distinct row, the one with its first two columns swapped, or -1."""
+    swapped = rows.copy()
+    swapped[:, :2] = rows[:, 1::-1]
+    _, numbers = number_rows(np.concatenate([rows, swapped]))
+    row_of = np.full(numbers.max(initial=0) + 1, -1)
+    row_of[numbers[: len(rows)]] = np.arange(len(rows))
+    return row_of[numbers[len(rows) :]]
+
+
+def right_way_round(evidence: Floats, candidates: Candidates) -> Bools:
+    """Mark the statements whose document does not rather say the reverse: that B bought A."""
+    told, which = number_rows(np.column_stack([candidates.facts[candidates.fact], candidates.document]))
+    best = group_max(evidence, which, len(told))
+    return (best >= np.append(best, 0)[mirrors(told)])[which]

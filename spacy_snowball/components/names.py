@@ -12,8 +12,7 @@ from ..language.lexicon import lexicon
 from ..language.spelling import plain
 from ..mentions.census import Census
 from ..mentions.labels import QUANTITIES
-from ..mentions.phrases import capitals_tell, find_phrases
-from ..mentions.sentences import sentence_starts
+from ..mentions.phrases import capitals_tell, scan
 from ..mentions.story import read_story
 from ..mentions.tagger import entities_of
 from ..mentions.voting import Election, votes_in
@@ -32,19 +31,19 @@ class SnowballNames(Pipe):
         text = plain(doc.text)
         if not (self.lexicon.capitals_mark_names and capitals_tell(Document("", text))):
             return doc
-        starts = sentence_starts(text, self.lexicon)
-        census = Census(Counter({phrase for phrase, _, _ in find_phrases(text, starts, self.lexicon)}))
+        found = scan(text, self.lexicon)
+        census = Census(Counter(dict.fromkeys((phrase for phrase, _, _ in found.phrases), 1)))
         census.words.update(filter(str.islower, text.split()))
         # One text has too few words to show which are common, but the tagger knows.
         census.words.update(t.lower_ for t in doc if t.is_title and t.pos_ not in ("", "PROPN") and not t.ent_type)
         election = Election(census, self.lexicon)
         votes: dict[str, Counter[str]] = defaultdict(Counter)
-        for name, label in votes_in(text, entities_of(doc), election.segments, self.lexicon):
+        for name, label in votes_in(text, found, entities_of(doc), election.segments):
             votes[name][label] += 1
         spans = [
             covering(doc, start, end, label=label, span_id=name, kb_id=REFERENCE if refers else "")
             for start, end, label, name, refers in read_story(
-                text, starts, election.names(lambda _: votes), self.lexicon
+                text, found, election.names(lambda _: votes), self.lexicon
             )
         ]
         doc.spans[MENTIONS] = spans

@@ -10,6 +10,7 @@ from ..candidates.sightings import Sightings
 from ..compute.pipelines import needed_by
 from ..errors import SnowballError
 from ..language.lexicon import Lexicon
+from ..language.spelling import plain
 from ..mentions.labels import NOUN_PHRASE
 from ..mentions.marking import mark
 from ..mentions.mention import Mention
@@ -66,7 +67,7 @@ def _marked(doc: Doc, nlp: Language, lexicon: Lexicon, sources: Sources, compone
         raise SnowballError(f"{component!r} takes Docs, not {type(doc).__name__}. Pass nlp.pipe(texts).")
     extra = entities_of(doc, NOUN_PHRASE) if sources.noun_phrases else []
     if not sources.entities:
-        return mark(doc.text, lexicon, extra=extra, terms=sources.terms)
+        return mark(plain(doc.text), lexicon, extra=extra, terms=sources.terms)
     if sources.span_group and sources.span_group not in doc.spans:
         raise SnowballError(f"{component!r} needs doc.spans[{sources.span_group!r}], but nothing before it sets that.")
     if not sources.span_group:
@@ -78,4 +79,4 @@ def _marked(doc: Doc, nlp: Language, lexicon: Lexicon, sources: Sources, compone
             for span in doc.spans[MENTIONS]
         ]
     entities = entities_of(doc, sources.span_group)
-    return mark(doc.text, lexicon, entities=entities, names=names, extra=extra, terms=sources.terms)
+    return mark(plain(doc.text), lexicon, entities=entities, names=names, extra=extra, terms=sources.terms)

@@ -17,12 +17,13 @@ _PLAIN_CHARACTERS = {
     **dict.fromkeys("\r\t\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
     **dict.fromkeys("\ufeff\u200b", " "),
 }
-_FANCY = re.compile(f"[{''.join(_PLAIN_CHARACTERS)}]")
+_PLAIN_ASCII = [pair for pair in _PLAIN_CHARACTERS.items() if pair[0].isascii()]
 _SYMBOL = r"[A-Z0-9]{1,8}[a-z_]{0,2}"
-_TICKER = re.compile(
+_BRACKETED_TICKER = re.compile(
     rf"\(\s*(?:[A-Z][A-Za-z]{{1,7}}:\s*[A-Z.]{{1,7}}|{_SYMBOL}\.[A-Z]{{1,3}})\s*\)|<{_SYMBOL}(?:\.[A-Z]{{1,3}}){{0,2}}>"
-    r"|(?<= )[A-Z0-9][A-Z0-9]{1,7}[a-z]?\.[A-Z]{1,2}\b(?!\.[A-Z])"
 )
+# "9983.T". Searching for the full stop, and only then looking back, is ten times faster.
+_TICKER_ENDING, _TICKER_BEGINNING = re.compile(r"\.[A-Z]{1,2}\b(?!\.[A-Z])"), re.compile(r"(?<=\s)[A-Z0-9]{2,8}[a-z]?$")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 _TERM = regex.compile(
     rf"</?[a-z][a-z0-9]{{0,5}}>|'(?:s|ll)\b|n't\b|\d+(?:[.,]\d+)*|[^\W{_UNSPACED}]+?(?=n't\b)|[^\W{_UNSPACED}]+|[^\s<>{BLANK}]"
@@ -34,8 +35,15 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 
 def plain(text: str) -> str:
     """Return a text of the same length, with straight quotes, ordinary spaces and no stock tickers."""
-    text = _FANCY.sub(lambda match: _PLAIN_CHARACTERS[match[0]], text)
-    return _TICKER.sub(lambda match: BLANK * len(match[0]), text)
+    for fancy, ordinary in _PLAIN_ASCII if text.isascii() else _PLAIN_CHARACTERS.items():
+        text = text.replace(fancy, ordinary)
+    text = _BRACKETED_TICKER.sub(lambda match: BLANK * len(match[0]), text)
+    pieces, done = [], 0
+    for ending in _TICKER_ENDING.finditer(text):
+        if beginning := _TICKER_BEGINNING.search(text, max(ending.start() - 9, done), ending.start()):
+            pieces += [text[done : beginning.start()], BLANK * (ending.end() - beginning.start())]
+            done = ending.end()
+    return "".join([*pieces, text[done:]])
 
 
 def one_line(text: str) -> str:

@@ -78,6 +78,14 @@ def path_features(paths: Iterable[str], lexicon: Lexicon) -> Iterable[list[str]]
         yield features
 
 
+def precision(feature: str) -> float:
+    """How much a pattern tells a reader. Of two with like weights, the more exact takes the credit."""
+    if feature[0] not in (PHRASE, WORD):
+        return 0
+    spelled_out = feature.count(" ") - feature.count("…") - feature.count(" * ")
+    return max(spelled_out, 1) ** 2 * (1 if "…" in feature else 4)
+
+
 def _shaper(lexicon: Lexicon) -> Callable[[str], str]:
     @cache
     def shape(term: str) -> str:

@@ -16,8 +16,22 @@ from .regression import Lessons
 # A statement this sure may bear witness; so may the surest few, or a weak first round would be the last.
 MIN_WITNESS, FEWEST_WITNESSES = 0.4, 30
 BACKGROUND_SIZE = 4000
+# Patterns are judged on names that recur, which are the better formed. In log-odds, other names do this much worse.
+OPTIMISM_OF_A_KEY = 0.7
+# Without a key, a part of each confidence is only the base rate, which teaches nothing about wording.
+CAUTION_WITHOUT_A_KEY = 1.0
 # A hedge such as "will" is part of the relation if this share of the seeds' statements has it.
 USUAL_STANCE = 0.4
+
+
+def shifted(evidence: Floats, odds: float) -> Floats:
+    lift = np.exp(odds)
+    return evidence * lift / (1 + evidence * (lift - 1))
+
+
+def background(size: int) -> Bools:
+    """Mark a fixed sample of statements, to stand for all."""
+    return np.random.default_rng(0).random(size) * size < BACKGROUND_SIZE
 
 
 class Teacher:
@@ -28,11 +42,10 @@ class Teacher:
         numbers: dict[tuple[object, ...], int] = {}
         ends = ((c.order, c.core.partition(" ")[0], c.core.rpartition(" ")[2]) for c in candidates.contexts)
         # Statements that begin and end alike are one wording, and cannot confirm each other.
-        self.wording = np.array([numbers.setdefault(end, len(numbers)) for end in ends], int)[candidates.context]
+        self._wording = np.array([numbers.setdefault(end, len(numbers)) for end in ends], int)[candidates.context]
         self._stance = np.array([context.stance for context in candidates.contexts], str)[candidates.context]
         self._repeats = np.bincount(candidates.fact)[candidates.fact]
-        self.background = np.zeros(len(candidates), dtype=bool)
-        self.background[np.random.default_rng(0).permutation(len(candidates))[:BACKGROUND_SIZE]] = True
+        self._background = background(len(candidates))
         self._last: tuple[Beliefs, Lessons] | None = None
 
     def stances(self, given_true: Bools) -> list[str]:
@@ -55,23 +68,23 @@ class Teacher:
             self._last = beliefs, lessons.weighted(self.counts(self.stances(beliefs.true & beliefs.given)))
         return self._last[1]
 
-    def witnesses(self, evidence: Floats, groups: Ints, least: float, other_document: bool) -> Ints:
+    def _witnesses(self, evidence: Floats, groups: Ints, least: float, other_document: bool) -> Ints:
         """Return, for each statement, the surest one of its group in another wording, or -1."""
         size, document = groups.max() + 1, self._candidates.document
         sure = np.flatnonzero((evidence >= least) & (evidence > 0))
         best = best_in_group(evidence, groups, size, sure)[groups]
-        alike = (self.wording == self.wording[best]) | (other_document & (document == document[best]))
+        alike = (self._wording == self._wording[best]) | (other_document & (document == document[best]))
         return np.where(alike, best_in_group(evidence, groups, size, sure[~alike[sure]])[groups], best)
 
     def _by_key(self, beliefs: Beliefs, key: int) -> Lessons:
         """Ask of each statement whether a seed, or another document's best statement, gives its key that value."""
         table, facts = self._candidates, self._candidates.facts[self._candidates.fact]
         keys, is_seed = facts[:, key], (beliefs.true & beliefs.given)[table.fact]
-        evidence = beliefs.evidence * ~(beliefs.given & ~beliefs.true)[table.fact]
+        evidence = shifted(beliefs.evidence, OPTIMISM_OF_A_KEY) * ~(beliefs.given & ~beliefs.true)[table.fact]
         least = min(MIN_WITNESS, np.sort(evidence)[-FEWEST_WITNESSES:][0])
         seed = best_in_group(is_seed * 1.0, keys, keys.max() + 1, np.flatnonzero(is_seed))[keys]
         has_seed = seed >= 0
-        witness = np.where(has_seed, seed, self.witnesses(evidence, keys, least, other_document=True))
+        witness = np.where(has_seed, seed, self._witnesses(evidence, keys, least, other_document=True))
         sureness = np.where(has_seed, 1, evidence[witness]) * (witness >= 0)
         agrees = is_seed | (table.fact == table.fact[witness])
         judged = np.flatnonzero(witness >= 0)
@@ -79,11 +92,11 @@ class Teacher:
         differs[judged] = ~compatible(table, facts[judged], facts[witness[judged]]).all(axis=1)
 
         # Neither one much-repeated wording nor one much-discussed key may outvote the rest.
-        _, repeated = number_rows(np.column_stack([keys, self.wording]))
+        _, repeated = number_rows(np.column_stack([keys, self._wording]))
         weight = 1 / np.sqrt(np.bincount(repeated)[repeated])
         weight *= np.where(has_seed, 1, 1 / np.sqrt(np.bincount(keys, weight)[keys])) * sureness**2
         confirmed, refuted = weight * agrees, weight * (differs & ~agrees)
-        unjudged = self.background & (confirmed + refuted == 0) & (evidence < 0.5)
+        unjudged = self._background & (confirmed + refuted == 0) & (evidence < 0.5)
         refuted += unjudged * 0.1 * min(confirmed.sum(), 50) / max(unjudged.sum(), 1)
         chance = self._chance(keys, key, evidence, np.where(has_seed, -1, witness))
         return Lessons(confirmed, refuted, chance, np.where(unjudged, 1, (1 + sureness) / 2))
@@ -104,17 +117,17 @@ class Teacher:
 
     def _without_key(self, beliefs: Beliefs) -> Lessons:
         """Set the statements of believed facts against a sample of all, and against those that a rival explains."""
-        table, evidence = self._candidates, beliefs.evidence
+        table, evidence = self._candidates, shifted(beliefs.evidence, -CAUTION_WITHOUT_A_KEY)
         weight = 1 / np.sqrt(self._repeats)
-        witness = self.witnesses(evidence, table.fact, 0.5, other_document=False)
+        witness = self._witnesses(evidence, table.fact, 0.5, other_document=False)
         vouched = np.maximum(evidence[witness] ** 2 * (witness >= 0), evidence**2 * (evidence >= 0.5) / 2)
         confirmed = weight * np.maximum((beliefs.true & beliefs.given)[table.fact], vouched / 2)
-        own, best = self.rivals.compare(evidence, self.rivals.exclusive_argument(evidence))
+        own, best = self._rivals.compare(evidence, self._rivals.exclusive_argument(evidence))
         outdone = (best >= 0.5) & (own < best / 2) & (confirmed == 0)
-        sample = weight * self.background * (confirmed == 0)
-        refuted = 1.5 * weight * best**2 * outdone + sample * confirmed.sum() / max(sample.sum(), 1)
+        sample = weight * self._background * (confirmed == 0)
+        refuted = 2 * weight * best**2 * outdone + sample * confirmed.sum() / max(sample.sum(), 1)
         return Lessons.certain(confirmed, refuted)
 
     @cached_property
-    def rivals(self) -> LocalRivals:
+    def _rivals(self) -> LocalRivals:
         return LocalRivals(self._candidates)

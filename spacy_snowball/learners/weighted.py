@@ -68,18 +68,24 @@ class WeightedScorer(ABC):
 
     def score(self, candidates: Candidates) -> Scores:
         descriptions, row = self.describe(candidates)
-        numbers, weights, pattern_of = self._arrays
+        numbers, weights, merit, pattern_of = self._arrays
         matrix = _matrix(([numbers[f] for f in features if f in numbers] for features in descriptions), len(numbers))
         counts = np.array([context.stance in self.stances for context in candidates.contexts], bool)
         odds = (matrix @ weights + (0, self.intercept))[row]
-        credited = _strongest(matrix, np.where(pattern_of >= 0, weights.sum(axis=1), 0))[row]
+        credited = _strongest(matrix, merit)[row]
         return _scores(candidates, odds, counts[candidates.context], np.append(pattern_of, -1)[credited])
 
     @cached_property
-    def _arrays(self) -> tuple[dict[str, int], Floats, Ints]:
+    def _arrays(self) -> tuple[dict[str, int], Floats, Floats, Ints]:
         patterns = {feature: n for n, feature in enumerate(self.features_of_patterns)}
         weights = np.array(list(self.weights.values())).reshape(-1, 2)
-        return dict(zip(self.weights, count())), weights, np.array([patterns.get(f, -1) for f in self.weights], int)
+        merit = weights.sum(axis=1) * [kinds.precision(f) * (f in patterns) for f in self.weights]
+        return (
+            dict(zip(self.weights, count())),
+            weights,
+            merit,
+            np.array([patterns.get(f, -1) for f in self.weights], int),
+        )
 
     def to_data(self) -> dict[str, Any]:
         return asdict(replace(self, weights={})) | {"weights": self.weights}
@@ -118,6 +124,7 @@ class WeightedLearner:
         kept = np.flatnonzero((breadth >= 2) | np.isin(kind, list(WITH_KEY.expected)))
         self._matrix, self._kind, self._breadth = matrix[:, kept], kind[kept], breadth[kept]
         self._features = np.array(list(numbers), dtype=object)[kept]
+        self._precision = np.array(list(map(kinds.precision, self._features)))
 
     def learn(self, beliefs: Beliefs) -> tuple[WeightedScorer, Scores]:
         prior = WITHOUT_KEY if beliefs.key is None else WITH_KEY
@@ -130,8 +137,7 @@ class WeightedLearner:
 
         stances = self._teacher.stances(beliefs.true & beliefs.given)
         counts = self._teacher.counts(stances)
-        is_pattern = np.isin(self._kind, (kinds.PHRASE, kinds.WORD))
-        credited = _strongest(self._matrix, (expected + learned) * is_pattern)
+        credited = _strongest(self._matrix, (expected + learned) * self._precision)
         chosen, patterns = self._patterns(credited, sigmoid(odds.sum(axis=1)), counts, beliefs)
         pattern_of = np.full(len(learned) + 1, -1)
         pattern_of[chosen] = np.arange(len(chosen))

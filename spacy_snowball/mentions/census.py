@@ -1,15 +1,17 @@
-"""Count a corpus's phrases and lower-case words, from which its names are worked out."""
+"""Scan a corpus for phrases and count them, and its lower-case words. Its names are worked out from the counts."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
+
+from ..arrays import Ints
 from ..corpus.document import Document
 from ..language.lexicon import Lexicon
 from ..language.spelling import plain
-from .phrases import Phrase, capitals_tell, find_phrases
-from .sentences import sentence_starts
+from .phrases import Phrase, Scan, capitals_tell, scan
 
 SAMPLES = 3
 
@@ -21,35 +23,76 @@ class Census:
     phrases: Counter[Phrase] = field(default_factory=Counter)
     words: Counter[str] = field(default_factory=Counter)
 
-    def add(self, counted: dict[str, Any]) -> None:
-        for text, opens, count, _ in counted["phrases"]:
-            self.phrases[Phrase(text, opens)] += count
-        self.words.update(counted["words"])
+
+class ShardScan(NamedTuple):
+    """The scans of a shard's documents, packed into arrays so that a whole corpus's fit in memory."""
+
+    phrases: Sequence[Phrase]
+    places: Ints  # (occurrences, 3): phrase, start and end
+    sentence_starts: Ints
+    bounds: Ints  # (documents + 1, 2): where each document's places and sentence starts begin
+    samples: Ints  # (samples, 4): phrase, document, start and end of a few places that a tagger could be shown
+    left_to_tagger: Sequence[int]  # documents that have no spans, and whose capitals tell nothing
+
+    def scans(self) -> Iterator[Scan | None]:
+        """Yield each document's scan, if it has one."""
+        for (place, start), (next_place, next_start) in zip(
+            self.bounds.tolist(), self.bounds[1:].tolist(), strict=False
+        ):
+            places = [(self.phrases[n], first, last) for n, first, last in self.places[place:next_place].tolist()]
+            yield Scan(self.sentence_starts[start:next_start].tolist(), places) if next_start > start else None
 
 
-def take_census(documents: Sequence[Document], lexicon: Lexicon) -> dict[str, Any]:
-    """Count one shard, and note a few places where a tagger could be shown each phrase."""
-    counts: Counter[Phrase] = Counter()
+def scan_shard(documents: Sequence[Document], lexicon: Lexicon) -> tuple[Any, ...]:
+    """Return the shard's `ShardScan`, in how many documents each phrase stands, and the lower-case words' counts."""
+    numbers: dict[Phrase, int] = {}
+    counts: Counter[int] = Counter()
+    sampled: Counter[int] = Counter()
     words: Counter[str] = Counter()
-    samples: dict[Phrase, list[tuple[int, int, int]]] = {}
-    for number, document in enumerate(documents):
-        if not capitals_tell(document):
-            continue
-        text = plain(document.text)
-        words.update(set(text.split()))
-        found = find_phrases(text, sentence_starts(text, lexicon), lexicon)
-        places = {phrase: (number, start, end) for phrase, start, end in found}
-        counts.update(places.keys())
-        short_forms = _outer_words(phrase.text for phrase in places)
-        for phrase, place in places.items():
+    places: list[int] = []
+    samples: list[int] = []
+    starts: list[int] = []
+    bounds = [(0, 0)]
+    for document_number, document in enumerate(documents):
+        if capitals_tell(document):
+            text = plain(document.text)
+            words.update(set(text.split()))
+            found = scan(text, lexicon)
+            starts += found.sentence_starts
+            last_place = {}
+            for phrase, start, end in found.phrases:
+                places += (number := numbers.setdefault(phrase, len(numbers)), start, end)
+                last_place[number] = phrase.text, start, end
+            counts.update(last_place.keys())
             # The document itself says what its short forms stand for.
-            if phrase.text not in short_forms and len(kept := samples.setdefault(phrase, [])) < SAMPLES:
-                kept.append(place)
-    return {
-        "left_to_tagger": [n for n, doc in enumerate(documents) if doc.spans is None and not capitals_tell(doc)],
-        "phrases": [(*phrase, count, samples.get(phrase, ())) for phrase, count in counts.items()],
-        "words": {word: count for word, count in sorted(words.items()) if word.islower() and word.isalpha()},
-    }
+            short_forms = _outer_words(text for text, _, _ in last_place.values())
+            for number, (phrase_text, start, end) in last_place.items():
+                if sampled[number] < SAMPLES and phrase_text not in short_forms:
+                    sampled[number] += 1
+                    samples += (number, document_number, start, end)
+        bounds.append((len(places) // 3, len(starts)))
+    packed = ShardScan(
+        list(numbers),
+        np.array(places, np.int32).reshape(-1, 3),
+        np.array(starts, np.int32),
+        np.array(bounds),
+        np.array(samples, np.int32).reshape(-1, 4),
+        [n for n, document in enumerate(documents) if document.spans is None and bounds[n][1] == bounds[n + 1][1]],
+    )
+    lower_case = {word: words[word] for word in sorted(filter(str.isalpha, filter(str.islower, words)))}
+    return packed, list(counts.values()), lower_case
+
+
+def add_up(scanned: Iterable[Sequence[Any]]) -> tuple[list[ShardScan], Census]:
+    """Unpack what `scan_shard` returned for each shard, with one object for each distinct phrase."""
+    census, shards = Census(), []
+    shared: dict[tuple[str, bool], Phrase] = {}
+    for (phrases, *arrays), counts, words in scanned:
+        phrases = [shared.get(phrase) or shared.setdefault(phrase, Phrase(*phrase)) for phrase in phrases]
+        census.phrases.update(dict(zip(phrases, counts, strict=True)))
+        census.words.update(words)
+        shards.append(ShardScan(phrases, *arrays))
+    return shards, census
 
 
 def _outer_words(phrases: Iterable[str]) -> set[str]:

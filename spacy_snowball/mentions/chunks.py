@@ -6,7 +6,7 @@ from ..language.lexicon import Lexicon
 
 
 class Chunk(NamedTuple):
-    """Words `start` to `end` of a phrase. `link` is the "of" or "and" that may join it to the chunk before."""
+    """Words `start` to `end` of a phrase. `link` is the "of", "and" or comma that may join it to the chunk before."""
 
     start: int
     end: int
@@ -42,6 +42,8 @@ def cut(phrase: str, lexicon: Lexicon) -> list[Chunk]:
             close(n, n + 1)
         elif n > start and word in lexicon.legal_forms and not _carries_on("".join(words[n + 1 : n + 2]), lexicon):
             close(n + 1, n + 1)
+        elif written[n].endswith(",") and words[n + 1] not in lexicon.legal_forms:
+            close(n + 1, n + 1, ",")
     close(len(words), len(words))
     return chunks
 

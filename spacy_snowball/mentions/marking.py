@@ -1,19 +1,24 @@
 """Put together one document's mentions, from whichever sources apply to it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import repeat
 from typing import Any
 
 from ..corpus.document import Document, Entity
 from ..language.lexicon import Lexicon
 from ..language.spelling import one_line, plain
+from .census import ShardScan
 from .labels import QUANTITIES
 from .mention import Mention
-from .phrases import Phrase, capitals_tell
+from .phrases import Phrase
 from .sentences import sentence_starts
 from .story import read_story
 from .table import MarkedText, tabulate
 from .terms import TermLists, find_terms
 from .voting import Name
+
+# A pipeline's spans, by the number of their document.
+Tagged = Mapping[int, Sequence[Entity]]
 
 
 def mark(
@@ -21,41 +26,43 @@ def mark(
     lexicon: Lexicon,
     *,
     entities: Sequence[Entity] = (),
-    names: Mapping[Phrase, Sequence[Name]] | Sequence[Mention] | None = None,
+    names: Sequence[Mention] | None = None,
+    starts: Sequence[int] = (),
     extra: Sequence[Entity] = (),
     terms: TermLists = (),
 ) -> MarkedText:
-    """Take the `entities` as they are or, given `names`, only those that are quantities. Add `extra` and `terms`.
-
-    `names` are those of each phrase, or mentions that are already found.
-    """
-    text = plain(text)
-    starts = sentence_starts(text, lexicon, entities if names is None else ())
-    mentions = read_story(text, starts, names, lexicon) if isinstance(names, Mapping) else list(names or ())
-    kept = [entity for entity in entities if names is None or entity.label in QUANTITIES]
+    """Take a plain text's `entities` as they are or, given its `names`, only the quantities. Add `extra` and `terms`."""
+    starts = starts or sentence_starts(text, lexicon, entities if names is None else ())
+    kept = [entity for entity in entities if names is None or entity[2] in QUANTITIES]
     spans = {*kept, *extra, *(find_terms(text, terms) if terms else ())}
-    mentions += [Mention(start, end, label, one_line(text[start:end])) for start, end, label in spans]
-    return MarkedText(text, starts, sorted(mentions), as_given=names is None)
+    mentions = [Mention(start, end, label, one_line(text[start:end])) for start, end, label in spans]
+    return MarkedText(text, starts, sorted([*(names or ()), *mentions]), as_given=names is None)
 
 
 def mark_shard(
     documents: Sequence[Document],
     lexicon: Lexicon,
-    names: Mapping[Phrase, Sequence[Name]] | None,
-    tagged: Mapping[int, Sequence[Sequence[Any]]],
-    extra: Mapping[int, Sequence[Sequence[Any]]],
+    scanned: ShardScan | None,
+    names: Mapping[Phrase, Sequence[Name]],
+    tagged: Tagged,
+    extra: Tagged,
     terms: TermLists,
 ) -> tuple[Any, ...]:
-    """Return a `MentionTable`. `tagged` and `extra` hold a pipeline's spans, by the number of their document."""
-    marked = (
-        mark(
-            document.text,
-            lexicon,
-            entities=[Entity(*span) for span in tagged.get(n, ())] if document.spans is None else document.spans,
-            names=names if capitals_tell(document) else None,
-            extra=[Entity(*span) for span in extra.get(n, ())],
-            terms=terms,
-        )
-        for n, document in enumerate(documents)
-    )
-    return tuple(tabulate(marked, lexicon))
+    """Return the shard's `MentionTable`."""
+
+    def marked() -> Iterator[MarkedText]:
+        for n, (document, scan) in enumerate(
+            zip(documents, scanned.scans() if scanned else repeat(None), strict=False)
+        ):
+            text = plain(document.text)
+            yield mark(
+                text,
+                lexicon,
+                entities=tagged.get(n, ()) if document.spans is None else document.spans,
+                names=read_story(text, scan, names, lexicon) if scan else None,
+                starts=scan.sentence_starts if scan else (),
+                extra=extra.get(n, ()),
+                terms=terms,
+            )
+
+    return tuple(tabulate(marked(), lexicon))

@@ -1,7 +1,7 @@
 """Find runs of capitalised words: the raw material of names."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
@@ -10,6 +10,7 @@ import regex
 
 from ..corpus.document import Document
 from ..language.lexicon import Lexicon
+from .sentences import sentence_starts
 
 MAX_WORDS = 16
 _WORD = re.compile(r"\S+")
@@ -23,25 +24,34 @@ class Phrase(NamedTuple):
     opens: bool
 
 
+class Scan(NamedTuple):
+    """Where a text's sentences start, and its phrases with their offsets."""
+
+    sentence_starts: Sequence[int]
+    phrases: Sequence[tuple[Phrase, int, int]]
+
+
 def capitals_tell(document: Document) -> bool:
     """Are this document's names ours to find, and can its capitals show them? In text of one case they cannot."""
     return document.spans is None and not document.text.islower() and bool(_LOWER_CASE_WORD.search(document.text))
 
 
-def find_phrases(text: str, starts: Sequence[int], lexicon: Lexicon) -> Iterator[tuple[Phrase, int, int]]:
-    """Yield each phrase of a plain text, with its offsets."""
-    find = _phrase_pattern(lexicon).finditer
+def scan(text: str, lexicon: Lexicon) -> Scan:
+    """Cut a plain text into sentences, and find their phrases."""
+    starts, find = sentence_starts(text, lexicon), _phrase_pattern(lexicon).finditer
+    phrases = []
     for start, end in pairwise(starts):
         for found in find(text, start, end):
             first, last = found.span()
             opens = first - start < 3 or text[first - 1] == '"'
-            yield Phrase(" ".join(found[0].split()), opens), first, last
+            phrases.append((Phrase(" ".join(found[0].split()), opens), first, last))
+    return Scan(starts, phrases)
 
 
 def locate(text: str, start: int, end: int, first_word: int, last_word: int) -> tuple[int, int]:
     """Return the offsets of some of the words of the phrase from `start` to `end`."""
     words = list(_WORD.finditer(text, start, end))
-    return words[first_word].start(), words[last_word - 1].end()
+    return words[first_word].start(), words[last_word - 1].end() - words[last_word - 1][0].endswith(",")
 
 
 @cache
@@ -51,9 +61,12 @@ def _phrase_pattern(lexicon: Lexicon) -> regex.Pattern[str]:
 
     abbreviations = any_of(lexicon.abbreviations | lexicon.legal_forms | lexicon.gazetteer.abbreviations)
     initials = r"(?:\p{Lu}\p{Ll}?\.(?:\p{Ll}\.)?(?=\p{Lu}))*\p{Lu}\.(?:\p{Lu}\b)?"
-    spelled = rf"(?:\p{{Ll}}'?|\d{{1,2}}-?)?\p{{Lu}}\w*+(?:[-&/'][\p{{Lu}}\d]\w*|\.com\b)*(?:\.(?<=\b(?i:{abbreviations})\.))?"
+    full_stop = rf"\.(?<=\b(?i:{abbreviations})\.)"
+    spelled = rf"(?:\p{{Ll}}'?|\d{{1,2}}-?)?\p{{Lu}}\w*+(?:[-&/'][\p{{Lu}}\d]\w*|\.com\b)*(?:{full_stop})?"
     word = rf"(?:{initials}|{spelled})"
-    article = any_of(lexicon.definite_articles)
-    link = rf"(?:{any_of(lexicon.of_words)})(?:\s+(?:{article}))?|{any_of(lexicon.and_words | lexicon.name_particles)}"
-    legal_form = rf",?\s+(?=\p{{Lu}}|plc)(?i:{any_of(lexicon.legal_forms)})\b\.?(?!-\p{{Lu}})"
-    return regex.compile(rf"\b{word}(?:\s+(?:(?:{link})\s+)?{word}|{legal_form}){{0,{MAX_WORDS}}}")
+    article, and_word = any_of(lexicon.definite_articles), any_of(lexicon.and_words | {"&"})
+    link = rf"(?:{any_of(lexicon.of_words)})(?:\s+(?:{article}))?|{and_word}|{any_of(lexicon.name_particles)}"
+    legal_form = rf"(?:'s|\s\d+)?,?\s+(?=\p{{Lu}}|plc)(?i:{any_of(lexicon.legal_forms)})\b\.?(?!-\p{{Lu}})"
+    # "Sears, Roebuck and Co"
+    partner = rf",\s+\p{{Lu}}\p{{Ll}}++(?=(?:,\s+\p{{Lu}}\w+)*\s+(?:{and_word})\s+\p{{Lu}})"
+    return regex.compile(rf"\b{word}(?:\s+(?:(?:{link})\s+)?{word}|{legal_form}|{partner}){{0,{MAX_WORDS}}}")

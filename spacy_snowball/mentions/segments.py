@@ -48,7 +48,7 @@ class Segmenter:
             self._capitalised[word] += count
         paired = set()
         for before, after in pairwise(chunks):
-            if after.link in self._lexicon.and_words:
+            if after.link and after.link not in self._lexicon.of_words:
                 self._together[self._stem(words, before), self._stem(words, after)] += count
                 paired |= {before, after}
         for chunk in chunks:
@@ -68,7 +68,7 @@ class Segmenter:
                 joined.append(chunk)
             previous = chunk
         return [
-            Segment(part.start, part.end, " ".join(written[part.start : part.end]), part.titled)
+            Segment(part.start, part.end, " ".join(written[part.start : part.end]).rstrip(","), part.titled)
             for chunk in joined
             for part in self._parts(words, written, chunk, phrase.opens)
         ]
@@ -85,11 +85,14 @@ class Segmenter:
             return second in places and self._is_company(words, after) and not self._is_company(words, before)
         if self._is_company(words, before) or (first in places and second in places):
             return False
+        together, alone = self._together[first, second], (self._alone[first], self._alone[second])
+        if after.link == ",":
+            is_firm = words[-1] in lexicon.legal_forms or "&" in words[after.start :]
+            return is_firm and second not in places and alone[1] < together and (together > 2 or not alone[0])
         if first == second or second in lexicon.legal_forms or second in lexicon.organization_endings:
             return True
-        together, alone = self._together[first, second], (self._alone[first], self._alone[second])
         if self._is_company(words, after) or words[after.end - 1] in lexicon.organization_endings:
-            if self.is_common(words[after.start]) and not self._companies[second]:
+            if self.is_common(words[after.start]) and (" " not in second or not self._companies[second]):
                 return True  # "Atlas Mining and Development Corp"
             return alone[1] < together and alone[0] <= 2 * together
         return together > 1 + 2 * min(alone) and min(before.end - before.start, after.end - after.start) == 1

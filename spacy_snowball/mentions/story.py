@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..language.lexicon import Lexicon
@@ -11,7 +11,7 @@ from ..language.places import Extent
 from ..language.spelling import caseless
 from .labels import ADJECTIVE, ORGANIZATION, PERSON, PLACE, UNKNOWN
 from .mention import Mention
-from .phrases import Phrase, find_phrases, locate
+from .phrases import Phrase, Scan, locate
 from .voting import Name
 
 _COMMA = re.compile(r"\s?,\s+")
@@ -25,24 +25,20 @@ class Found(NamedTuple):
     standing: int
 
 
-def read_story(
-    text: str, starts: Sequence[int], names: Mapping[Phrase, Sequence[Name]], lexicon: Lexicon
-) -> list[Mention]:
+def read_story(text: str, scan: Scan, names: Mapping[Phrase, Sequence[Name]], lexicon: Lexicon) -> list[Mention]:
     """Return the mentions of a plain text, in order, given the names that each of its phrases holds."""
-    found = _join_places(text, list(_locate(text, starts, names, lexicon)), lexicon)
+    found = _join_places(text, list(_locate(text, scan, names)), lexicon)
     mentions = [mention for mention in _expand_short_forms(found, lexicon) if mention.label != UNKNOWN]
-    return sorted([*mentions, *_references(text, starts, mentions, lexicon)])
+    return sorted([*mentions, *_references(text, scan.sentence_starts, mentions, lexicon)])
 
 
-def _locate(
-    text: str, starts: Sequence[int], names: Mapping[Phrase, Sequence[Name]], lexicon: Lexicon
-) -> Iterator[Found]:
-    for phrase, start, end in find_phrases(text, starts, lexicon):
+def _locate(text: str, scan: Scan, names: Mapping[Phrase, Sequence[Name]]) -> Iterator[Found]:
+    for phrase, start, end in scan.phrases:
         for first, last, label, standing in names[phrase]:
             if first == 0 and last == phrase.text.count(" ") + 1:
                 yield Found(start, end, label, phrase.text, standing)
             else:
-                name = " ".join(phrase.text.split(" ")[first:last])
+                name = " ".join(phrase.text.split(" ")[first:last]).rstrip(",")
                 yield Found(*locate(text, start, end, first, last), label, name, standing)
 
 
@@ -69,7 +65,7 @@ def _lies_in(inner: Found, outer: Found, next_character: str, lexicon: Lexicon) 
     if known:
         # Two states are a list, but "Washington, D.C." and "Paris, Texas" are not.
         is_namesake = container.extent == Extent.REGION and (known.extent == Extent.CITY or outer.text.endswith("."))
-        return container.key in known.within or (is_namesake and (is_certain or not known.extent == container.extent))
+        return container.key in known.within or (is_namesake and (is_certain or known.extent != container.extent))
     if inner.label == ADJECTIVE or words[-1] in lexicon.legal_forms or words[-1] in lexicon.organization_endings:
         return False
     return inner.label in (PLACE, UNKNOWN) or (container.extent == Extent.REGION and (is_certain or len(words) == 1))
@@ -99,12 +95,13 @@ def _is_well_known_place(name: Found, lexicon: Lexicon) -> bool:
     return name.label == PLACE and caseless(name.text) in lexicon.gazetteer.places
 
 
+@lru_cache(maxsize=100_000)
 def _short_forms(name: str, label: str, lexicon: Lexicon) -> list[str]:
     words = name.lower().replace(".", "").replace(",", "").split()
     if label == PERSON:
         words = [word for word in words if word not in lexicon.name_suffixes]
         return [" ".join(words[n:]) for n in range(1, len(words))]
-    forms = [" ".join(words[:n]) for n in range(1, len(words))]
+    forms = [" ".join(words[:n]).removesuffix("'s") for n in range(1, len(words))]
     capitals = "".join(word[0].lower() for word in name.split() if word[0].isupper())
     for initials in (capitals, capitals[:-1] if words[-1] in lexicon.legal_forms else ""):
         if len(initials) > 1 and initials not in lexicon.function_words:
@@ -118,12 +115,15 @@ def _references(text: str, starts: Sequence[int], mentions: Sequence[Mention], l
     topics = [name for name in organizations if name.start - starts[bisect_right(starts, name.start) - 1] < 3]
     topics = topics if topics and topics[0] is organizations[0] else organizations[:1] + topics
     topic_ends, ends = [topic.end for topic in topics], [mention.end for mention in mentions]
+    second_name = next((name.start for name in organizations if name.name != organizations[0].name), len(text))
     for found in _reference_pattern(lexicon).finditer(text) if topics else ():
         start = starts[bisect_right(starts, found.start()) - 1]
         topic, before = bisect_right(topic_ends, start) - 1, bisect_right(ends, found.start()) - 1
         # In "Acme, the Oslo company" the name is at hand, and the noun adds nothing.
         is_apposition = before >= 0 and text[ends[before] : found.start()].strip(" \n\0>") == ","
-        if topic >= 0 and not is_apposition:
+        # Further on in a sentence it may as well be the object: "Acme agreed to buy the Oslo company".
+        is_subject = found.start() - start < 3 or found.start() < second_name
+        if topic >= 0 and is_subject and not is_apposition:
             yield Mention(*found.span(1), ORGANIZATION, topics[topic].name, refers=True)
 
 

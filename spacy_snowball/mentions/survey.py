@@ -1,20 +1,21 @@
 """Find the mentions of a whole corpus, tagging no more of it than is needed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
+
+import numpy as np
 
 from ..compute.cache import digest
 from ..compute.pipelines import Pipeline
 from ..compute.shards import ShardedCorpus
 from ..corpus.document import Entity
 from ..language.lexicon import Lexicon
-from ..language.spelling import plain
-from .census import Census, take_census
+from .census import Census, ShardScan, add_up, scan_shard
 from .labels import NOUN_PHRASE
-from .marking import mark_shard
+from .marking import Tagged, mark_shard
 from .phrases import Phrase
 from .sources import Sources
 from .table import Form, MentionTable
@@ -67,43 +68,52 @@ class _Surveyor:
         self._finds_names = tagging.finds_names and any(shard.with_spans < shard.documents for shard in corpus.shards)
 
     def arguments(self, n: int) -> tuple[Any, ...]:
-        names = {phrase: self._names[phrase] for phrase in self._phrases(n)} if self._finds_names else None
-        return self._tagging.lexicon, names, self._tagged[n], self._noun_phrases[n], self._tagging.sources.terms
-
-    def _phrases(self, n: int) -> Iterator[Phrase]:
-        return (Phrase(text, opens) for text, opens, _, _ in self._censuses[n]["phrases"])
+        scanned = self._scanned[0][n] if self._finds_names else None
+        names = {phrase: self._names[phrase] for phrase in scanned.phrases} if scanned else {}
+        return (
+            self._tagging.lexicon,
+            scanned,
+            names,
+            self._tagged[n],
+            self._noun_phrases[n],
+            self._tagging.sources.terms,
+        )
 
     @cached_property
-    def _censuses(self) -> list[dict[str, Any]]:
+    def _scanned(self) -> tuple[list[ShardScan], Census]:
         lexicon = self._tagging.lexicon
-        censuses = self._corpus.map(
-            take_census,
+        scanned = self._corpus.map(
+            scan_shard,
             lambda _: (lexicon,),
             key=lambda _: lexicon,
             characters_a_second=SCANNED_CHARACTERS_A_SECOND,
             description="Counting names",
         )
-        self._census = Census()
-        return [self._census.add(census) or census | {"words": None} for census in censuses]  # type: ignore[func-returns-value]
-
-    @cached_property
-    def _election(self) -> Election:
-        self._censuses  # noqa: B018
-        return Election(self._census, self._tagging.lexicon)
+        return add_up(scanned)
 
     @cached_property
     def _names(self) -> dict[Phrase, tuple[Name, ...]]:
-        return self._election.names((lambda _: self._all_votes) if self._tagging.everything else self._poll)
+        election = Election(self._scanned[1], self._tagging.lexicon)
+        if not self._tagging.everything:
+            return election.names(partial(self._poll, election))
+        votes: dict[str, Counter[str]] = defaultdict(Counter)
+        for shard, scanned, tagged in zip(self._corpus.shards, self._scanned[0], self._tagged, strict=True):
+            for n, (document, scan) in enumerate(zip(self._corpus.read(shard), scanned.scans(), strict=True)):
+                for name, label in votes_in(document.text, scan, tagged[n], election.segments) if scan else ():
+                    votes[name][label] += 1
+        return election.names(lambda _: votes)
 
-    def _poll(self, wanted: Mapping[str, int]) -> Votes:
+    def _poll(self, election: Election, wanted: Mapping[str, int]) -> Votes:
         """Show the tagger the first few occurrences of each wanted name."""
         needed = dict(wanted)
-        asked: list[dict[Occurrence, str]] = [{} for _ in self._censuses]
-        for questions, census in zip(asked, self._censuses, strict=True):
-            for text, opens, _, samples in census["phrases"]:
-                for segment in self._election.segments[text, opens] if samples else ():  # type: ignore[index]
-                    for sample in samples[: needed.get(segment.text, 0)]:
-                        questions[(*sample, segment.start, segment.end)] = segment.text
+        segments = {p: found for p, found in election.segments.items() if any(one.text in needed for one in found)}
+        asked: list[dict[Occurrence, str]] = [{} for _ in self._corpus.shards]
+        for questions, scanned in zip(asked, self._scanned[0], strict=True):
+            is_wanted = np.array([phrase in segments for phrase in scanned.phrases], dtype=bool)
+            for phrase, document, start, end in scanned.samples[is_wanted[scanned.samples[:, 0]]].tolist():
+                for segment in segments[scanned.phrases[phrase]]:
+                    if needed.get(segment.text):
+                        questions[document, start, end, segment.start, segment.end] = segment.text
                         needed[segment.text] -= 1
         answers = self._corpus.ask(
             label_windows,
@@ -119,20 +129,9 @@ class _Surveyor:
         return votes
 
     @cached_property
-    def _all_votes(self) -> Votes:
-        votes: dict[str, Counter[str]] = defaultdict(Counter)
-        for shard, tagged in zip(self._corpus.shards, self._tagged, strict=True):
-            documents = self._corpus.read(shard)
-            for n, entities in tagged.items():
-                text, spans = plain(documents[n].text), [Entity(*entity) for entity in entities]
-                for name, label in votes_in(text, spans, self._election.segments, self._tagging.lexicon):
-                    votes[name][label] += 1
-        return votes
-
-    @cached_property
-    def _tagged(self) -> list[dict[int, Any]]:
+    def _tagged(self) -> list[Tagged]:
         if self._finds_names and not self._tagging.everything:
-            return self._tag([census["left_to_tagger"] for census in self._censuses], "")
+            return self._tag([scanned.left_to_tagger for scanned in self._scanned[0]], "")
         return self._tag([self._unmarked(n) for n in range(len(self._corpus.shards))], self._tagging.sources.span_group)
 
     def _unmarked(self, n: int) -> Sequence[int]:
@@ -142,11 +141,11 @@ class _Surveyor:
         return [number for number, document in enumerate(self._corpus.read(shard)) if document.spans is None]
 
     @cached_property
-    def _noun_phrases(self) -> list[dict[int, Any]]:
+    def _noun_phrases(self) -> list[Tagged]:
         wanted = [range(shard.documents if self._tagging.sources.noun_phrases else 0) for shard in self._corpus.shards]
         return self._tag(wanted, NOUN_PHRASE)
 
-    def _tag(self, numbers: Sequence[Sequence[int]], layer: str) -> list[dict[int, Any]]:
+    def _tag(self, numbers: Sequence[Sequence[int]], layer: str) -> list[Tagged]:
         shards = self._corpus.shards
         mean_length = (sum(shard.characters for shard in shards) + 1) / sum(shard.documents for shard in shards)
         answers = self._corpus.ask(
@@ -158,4 +157,7 @@ class _Surveyor:
             questions_a_second=TAGGED_CHARACTERS_A_SECOND / mean_length,
             description="Tagging",
         )
-        return [{n: tagged[n] for n in asked} for asked, tagged in zip(numbers, answers, strict=True)]
+        return [
+            {n: list(map(Entity._make, tagged[n])) for n in asked}
+            for asked, tagged in zip(numbers, answers, strict=True)
+        ]

@@ -16,7 +16,7 @@ from .sentences import sentence_starts
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-WORDS_BEFORE, WORDS_AFTER = 3, 2
+WORDS_BEFORE, WORDS_AFTER = 2, 2
 _REACH = 60  # characters that surely hold those words
 PIECE_CHARACTERS = 10_000
 PARSING = ("tagger", "morphologizer", "parser", "attribute_ruler")

@@ -10,9 +10,8 @@ from ..language.lexicon import Lexicon
 from ..language.spelling import caseless
 from .census import SAMPLES, Census
 from .labels import ADJECTIVE, ORGANIZATION, PERSON, PLACE, UNKNOWN
-from .phrases import Phrase, find_phrases, locate
+from .phrases import Phrase, Scan, locate
 from .segments import Segment, Segmenter
-from .sentences import sentence_starts
 from .tagger import label_at
 
 # Documents that a name must stand in to be worth more than one look.
@@ -58,12 +57,13 @@ class Election:
         """Settle names by rule, then poll the frequent ones, whose votes settle many of the rare ones."""
         labels = {name: label for name in self._counts if (label := self._by_rule(name)) is not None}
         frequent = [name for name, count in self._counts.items() if count >= FREQUENT and name not in labels]
-        labels |= self._by_vote(frequent, poll(dict.fromkeys(frequent, SAMPLES)))
+        votes = dict(poll(dict.fromkeys(frequent, SAMPLES - 1)))
+        votes |= poll({name: SAMPLES for name in frequent if len(votes.get(name, ())) > 1})
+        labels |= self._by_vote(frequent, votes)
         precedents = self._precedents(labels)
         for name, words in self._words.items():
-            if name not in labels and len(words) > 1:
-                if label := precedents.get((-1, words[-1])) or precedents.get((0, words[0])):
-                    labels[name] = label
+            if len(words) > 1 and (label := precedents.get((-1, words[-1])) or precedents.get((0, words[0]))):
+                labels.setdefault(name, label)
         rare = [name for name in self._counts if name not in labels]
         labels |= self._by_vote(rare, poll(dict.fromkeys(rare, 1)))
         people = (words for name, words in self._words.items() if labels[name] == PERSON and len(words) > 1)
@@ -133,12 +133,12 @@ class Election:
 
 
 def votes_in(
-    text: str, entities: Sequence[Entity], segments: Mapping[Phrase, Sequence[Segment]], lexicon: Lexicon
+    text: str, scan: Scan, entities: Sequence[Entity], segments: Mapping[Phrase, Sequence[Segment]]
 ) -> Iterator[tuple[str, str]]:
     """Yield each name of a plain text that was tagged in full, with the label that the tagger gave it there."""
     starts = [entity.start for entity in entities]
-    for phrase, *place in find_phrases(text, sentence_starts(text, lexicon), lexicon):
-        for segment in segments.get(phrase, ()):
+    for phrase, *place in scan.phrases:
+        for segment in segments[phrase]:
             start, end = locate(text, *place, segment.start, segment.end)
             near = entities[max(bisect_left(starts, start) - 1, 0) : bisect_left(starts, end)]
             yield segment.text, label_at(near, start, end)
