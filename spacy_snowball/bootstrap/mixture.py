@@ -15,8 +15,8 @@ from .combiner import Verdict
 
 @dataclass(frozen=True, kw_only=True)
 class MixtureSettings(Thresholds):
-    promote_at: float = 0.8
-    min_confidence: float = 0.5
+    promote_at: float = 0.55
+    min_confidence: float = 0.4
     per_fact: bool = True  # weigh by the mean log likelihood; by the sum, one learner takes all
     min_probability: float = 0.05  # bounds what a learner loses by one confident mistake
 

@@ -52,7 +52,8 @@ class Template(NamedTuple):
 
     @property
     def specificity(self) -> int:
-        return len(self.prefix) * len(self.middle) * len(self.suffix)
+        """A side with nothing in common still has the break before or after a word."""
+        return max(len(self.prefix), 1) * len(self.middle) * max(len(self.suffix), 1)
 
     def fits(self, context: Context) -> bool:
         return (
@@ -62,7 +63,7 @@ class Template(NamedTuple):
         )
 
     def __str__(self) -> str:
-        return describe(self.order, f"…{self.prefix}", self.middle, f"{self.suffix}…")
+        return describe(self.order, self.prefix and f"…{self.prefix}", self.middle, self.suffix and f"{self.suffix}…")
 
 
 class DipreScorer:

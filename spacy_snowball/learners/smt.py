@@ -16,7 +16,7 @@ from .protocol import Beliefs, Pattern, Scores
 from .smt_tree import Mixed, fit
 from .thresholds import Thresholds
 
-PADDING = ""
+PADDING = "¶"  # beyond the terms that a context holds
 WILDCARD, EITHER_ARGUMENT = "*", "[?]"
 MIN_MASS = 1e-4  # A node that the posterior trusts less is not kept.
 MIN_PATTERN_VOTE = 0.01  # A node that adds less to a confidence is not shown as a pattern.
@@ -25,13 +25,14 @@ BLOCK_ROWS = 1 << 15
 
 @dataclass(frozen=True, kw_only=True)
 class SMTSettings(Thresholds):
-    promote_at: float = 0.9
-    min_confidence: float = 0.8
+    promote_at: float = 0.6
+    min_confidence: float = 0.6
     window: int = 0  # terms before the first argument
     depth: int = 8  # terms read in all, the arguments included
     max_wildcards: int = 1  # in a row
     smoothing: float = 0.5  # the Dirichlet prior's α
     min_support: int = 2  # distinct facts behind a node; with 1, the model holds the examples' words in order
+    max_statements: int = 3  # learned from, for each fact that the user did not give
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -40,7 +41,7 @@ class SMTSettings(Thresholds):
         self.require("window", least=0, most=min(self.max_wildcards, SIDE_TERMS))
         self.require("depth", least=self.window + 2, most=14)  # Work nearly doubles with each further term.
         self.require("smoothing", least=1e-6, most=1e6)
-        self.require("min_support", least=1)
+        self.require("min_support", "max_statements", least=1)
 
 
 class Sequences(NamedTuple):
@@ -114,7 +115,7 @@ class SMTScorer:
 
 
 class SMTLearner:
-    """Trains from nothing in each round, on every statement of a fact that is held true or false."""
+    """Trains from nothing in each round, on the statements of facts that are held true or false."""
 
     def __init__(self, candidates: Candidates, settings: SMTSettings) -> None:
         self.candidates = candidates
@@ -123,7 +124,7 @@ class SMTLearner:
 
     def learn(self, beliefs: Beliefs) -> tuple[SMTScorer, Scores]:
         candidates, settings = self.candidates, self.settings
-        examples = np.flatnonzero((beliefs.true | beliefs.false)[candidates.fact])
+        examples = self._examples(beliefs)
         fact = candidates.fact[examples]
         tree, probability, support, _ = fit(
             self._sequences.tokens[candidates.context[examples]],
@@ -153,6 +154,14 @@ class SMTLearner:
         )
         return scorer, scorer.score_sequences(candidates, self._sequences)
 
+    def _examples(self, beliefs: Beliefs) -> Ints:
+        """Take few statements of each fact, or one mistake about a much-mentioned name would outvote the seeds."""
+        fact = self.candidates.fact
+        known = np.flatnonzero((beliefs.true | beliefs.false)[fact])
+        known = known[np.argsort(fact[known], kind="stable")]
+        place_in_fact = np.arange(len(known)) - np.searchsorted(fact[known], fact[known])
+        return known[(place_in_fact < self.settings.max_statements) | beliefs.given[fact[known]]]
+
 
 def _describe(tree: Mixed, node: int, terms: Sequence[str], window: int) -> str:
     """Return the path to a node, such as `[1] * based in [2] …`. Whatever follows it is free."""
@@ -160,4 +169,4 @@ def _describe(tree: Mixed, node: int, terms: Sequence[str], window: int) -> str:
     while node:
         path[tree.level[node] - 1] = terms[tree.token[node]]
         node = tree.parent[node]
-    return " ".join(filter(None, [*path, "…"]))
+    return " ".join([*path, "…"])

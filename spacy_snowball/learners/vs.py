@@ -22,15 +22,15 @@ SHOWN_WEIGHT = 0.25
 
 @dataclass(frozen=True, kw_only=True)
 class VSSettings(Thresholds):
-    promote_at: float = 0.8
-    min_confidence: float = 0.3
+    promote_at: float = 0.6
+    min_confidence: float = 0.35
     window: int = 2  # terms on each side of the arguments
     middle_weight: float = 0.6  # the two sides share the rest
     min_similarity: float = 0.6  # τ_sim
     min_support: int = 2  # τ_sup: distinct true facts behind a pattern
     learning_rate: float = 0.5  # W_updt
     rlogf: bool = False
-    leave_out: bool = False  # a pattern gets no credit for the facts that it alone found
+    leave_out: bool = True  # a pattern gets no credit for the facts that it alone found
     max_examples: int = 3000  # the surest statements are clustered, which takes quadratic time
 
     def __post_init__(self) -> None:

@@ -30,12 +30,12 @@ def test_a_match_is_literal_and_certain():
     assert scorer.patterns == [("… of [1] , based in [2] , r…", 1, 2)]
 
 
-def test_a_group_with_nothing_in_common_is_split():
-    candidates = one_fact_each(*SEEDS, "| , based in | .", "| , based in | .", "a | , based in | b")
+def test_a_group_that_is_too_vague_is_split():
+    candidates = one_fact_each(*SEEDS, "| , based in | . x", "| , based in | . x", "a | , based in | b")
 
-    scorer, _ = learn(candidates, true=range(5))
+    scorer, _ = learn(candidates, DipreSettings(min_specificity=50), true=range(5))  # 5 facts × 10 characters
 
-    assert [(template.prefix, template.suffix) for template in scorer.support] == [(" of", ", r"), ("¶", ".")]
+    assert [(template.prefix, template.suffix) for template in scorer.support] == [(" of", ", r"), ("¶", ". x")]
 
 
 def test_support_times_specificity_must_exceed_the_threshold():
@@ -51,3 +51,11 @@ def test_a_pattern_that_finds_a_denied_fact_is_dropped():
 
     assert learn(candidates, true=[0, 1], false=[2])[0].patterns == []
     assert learn(candidates, true=[0, 1], presumed_false=[2])[0].patterns != []
+
+
+def test_a_middle_alone_is_a_pattern_but_an_empty_one_is_not():
+    candidates = one_fact_each("a | of | b", "c | of | d", "e | | f", "e | | f")
+
+    scorer, _ = learn(candidates, DipreSettings(min_specificity=0), true=range(4))
+
+    assert [pattern.text for pattern in scorer.patterns] == ["[1] of [2]"]

@@ -118,7 +118,7 @@ def test_padding_lines_up_the_first_argument():
     tokens, terms = Sequences.of(contexts, window=2, depth=6)
 
     assert [[terms[token] for token in row] for row in tokens] == [
-        ["", "", "[1]", "of", "[2]", ""],
+        ["¶", "¶", "[1]", "of", "[2]", "¶"],
         ["b", "c", "[1]", "of", "[2]", "d"],
     ]
 
@@ -144,3 +144,13 @@ def test_a_fact_is_as_sure_as_its_best_statement():
     _, scores = SMTLearner(candidates, SMTSettings()).learn(beliefs(candidates, true=[0, 1], false=[2, 3]))
 
     assert scores.facts[0] == scores.candidates[0] > scores.candidates[4]
+
+
+@pytest.mark.parametrize(("said_by", "examples"), [("presumed_false", 3), ("false", 20)])
+def test_only_the_users_facts_count_with_all_their_statements(said_by, examples):
+    candidates = table(((0, 5), "|in|"), ((1, 6), "|in|"), *(((2, 7), f"| in | w{n}") for n in range(20)))
+    held = beliefs(candidates, true=[0, 1], **{said_by: [2]})
+
+    _, scores = SMTLearner(candidates, SMTSettings(depth=3, smoothing=0.5, max_statements=3)).learn(held)
+
+    assert scores.facts[0] == pytest.approx(2.5 / (2 + examples + 1))
