@@ -21,13 +21,14 @@ workflows:
   all: [annotate, bootstrap, combine, evaluate, package]
   roles: [roles-learn, roles-extract, roles-evaluate]
 
+# In `deps`, a slash follows some files: spaCy would join two bare variables into one path, and it ignores the slash.
 commands:
   - name: annotate
     help: "Tag the corpus and fill the cache"
     script:
       - >-
         python -m spacy_snowball annotate "${vars.corpus}" --seeds "${vars.seeds}" --model "${vars.model}"
-    deps: ["${vars.corpus}", "${vars.seeds}"]
+    deps: ["${vars.corpus}/", "${vars.seeds}"]
 
   - name: bootstrap
     help: "Learn the table and the pipeline"
@@ -35,7 +36,7 @@ commands:
       - >-
         python -m spacy_snowball learn "${vars.corpus}" --seeds "${vars.seeds}" --model "${vars.model}"
         --config "${vars.config}" --strategy "${vars.strategy}" --output "${vars.output}/learned"
-    deps: ["${vars.corpus}", "${vars.seeds}", "${vars.config}"]
+    deps: ["${vars.corpus}/", "${vars.seeds}/", "${vars.config}"]
     outputs: ["${vars.output}/learned"]
 
   - name: combine
@@ -44,7 +45,7 @@ commands:
       - >-
         python -m spacy_snowball compare "${vars.corpus}" --seeds "${vars.seeds}" --model "${vars.model}"
         --config "${vars.config}" --gold "${vars.gold}" --output "${vars.output}/compared"
-    deps: ["${vars.corpus}", "${vars.seeds}", "${vars.config}", "${vars.gold}"]
+    deps: ["${vars.corpus}/", "${vars.seeds}/", "${vars.config}/", "${vars.gold}"]
     outputs: ["${vars.output}/compared"]
 
   - name: evaluate
@@ -69,7 +70,7 @@ commands:
       - >-
         python -m spacy_snowball roles learn "${vars.roles_corpus}" --classes "${vars.roles_classes}"
         --model "${vars.model}" --output "${vars.output}/roles"
-    deps: ["${vars.roles_corpus}", "${vars.roles_classes}"]
+    deps: ["${vars.roles_corpus}/", "${vars.roles_classes}"]
     outputs: ["${vars.output}/roles"]
 
   - name: roles-extract
