@@ -36,10 +36,10 @@ def choose_key(
             findings.append(f"the seeds give one {column} several values")
             continue
         agreeing, compared = agreement(candidates, key, learn(key))
-        finding = f"two documents agree on {agreeing} of the {compared} names in {column!r} that both give a value"
+        finding = f"documents agree on {agreeing:,} of {compared:,} that recur"
         if compared >= FEWEST_NAMES and agreeing >= MIN_AGREEMENT * compared:
-            return KeyChoice(key, f"each {column} has one value, as {finding}; --key none would keep weaker rivals too")
-        findings.append(finding if compared >= FEWEST_NAMES else f"too few names in {column!r} recur to tell")
+            return KeyChoice(key, f"{column}, as {finding}; a second value is kept only if as clearly stated")
+        findings.append(f"for {column}, {finding if compared >= FEWEST_NAMES else 'too few recur to tell'}")
     return KeyChoice(None, f"none, so every value is kept: {'; '.join(findings)}")
 
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..arrays import Bools, group_max, number_rows
+from ..arrays import Bools, Floats, group_max
 from ..candidates.schema import Schema
 from ..candidates.sightings import Sightings
 from ..language.lexicon import Lexicon, lexicon
@@ -81,19 +81,28 @@ class Judgement:
     sightings: Sightings
     scores: Mapping[str, Scores]
     verdict: Verdict
+    # The sightings of the very rows that the user called true, or false.
+    affirmed: Bools | bool = False
+    denied: Bools | bool = False
 
-    def accepted(self, min_confidence: float | None = None, also: Bools | None = None) -> Bools:
-        """Mark the sightings that make the table: of each accepted fact, the confident ones, or else the best.
+    def accepted(self, min_confidence: float | None = None) -> Bools:
+        """Mark the sightings that make the table: of each accepted row, the confident ones, or else the best."""
+        least = max(self.model.combiner.min_confidence if min_confidence is None else min_confidence, 1e-9)
+        own = self.verdict.candidates[self.sightings.candidate]
+        return (self.row_confidence >= least) & (own >= np.minimum(self._best_of_row, least))
 
-        Facts marked in `also` are accepted whatever their confidence.
-        """
-        least = self.model.combiner.min_confidence if min_confidence is None else min_confidence
-        fact = self.sightings.candidates.fact[self.sightings.candidate]
-        confidence = self.verdict.candidates[self.sightings.candidate]
-        passes = (self.verdict.facts[fact] >= least) & (self.verdict.facts[fact] > 0) & (confidence > 0)
-        rows, row = number_rows(self.sightings.entities)
-        best = group_max(confidence, row, len(rows))[row]
-        return (passes if also is None else passes | also[fact]) & (confidence >= np.minimum(best, max(least, 1e-9)))
+    @cached_property
+    def row_confidence(self) -> Floats:
+        """(sightings,): the fact's confidence, less where this row's spelling of it has weaker statements."""
+        table, fact = self.sightings.candidates, self.sightings.fact
+        best_of_fact = group_max(self.verdict.candidates, table.fact, len(table.facts))[fact]
+        confidence = self.verdict.facts[fact] * np.sqrt(self._best_of_row / best_of_fact.clip(1e-12))
+        return np.where(self.affirmed, 1.0, confidence * ~np.asarray(self.denied))
+
+    @cached_property
+    def _best_of_row(self) -> Floats:
+        row = self.sightings.row
+        return group_max(self.verdict.candidates[self.sightings.candidate], row, len(row))[row]
 
     def scores_of(self, candidate: int) -> dict[str, float]:
         return {name: float(self.scores[name].candidates[candidate]) for name in self.model.scorers}

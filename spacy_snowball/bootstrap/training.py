@@ -1,16 +1,19 @@
 """From the user's examples and a table of candidates to a model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
+from ..candidates.keys import contradicted
 from ..candidates.sightings import Sightings
 from ..errors import SnowballError
 from ..learners.lessons import Teacher
 from ..learners.weighted import PathScorer, SurfaceScorer, WeightedLearner, WeightedScorer
+from ..mentions.directory import Corrections
+from .combiner import Verdict
 from .key_choice import KeyChoice, choose_key, contradicting
 from .loop import Bootstrapped, Given, Strategy, bootstrap
 from .model import Judgement, Model, worth_parsing
@@ -20,6 +23,8 @@ from .stacking import Stack
 from .strategies import STRATEGIES, published_strategy
 
 KEYS = {"auto": None, "first": 0, "second": 1, "none": None}
+# The confidence of a seed in another spelling.
+ALMOST_CERTAIN = 0.99
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,6 +36,7 @@ class Teaching:
     negative_seeds: Rows = ()
     row_answers: Mapping[tuple[str, ...], bool] = field(default_factory=dict)
     pattern_answers: Mapping[str, bool] = field(default_factory=dict)
+    name_answers: Corrections = field(default_factory=dict)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,10 +50,11 @@ class Trained:
 
     def require_progress(self, min_confidence: float | None, new_rows: bool) -> None:
         """Refuse a model that accepts nothing or, if `new_rows` are wanted, nothing but the user's own rows."""
-        sightings, verdict = self.judgement.sightings, self.judgement.verdict
+        sightings, verdict = self.judgement.sightings, self.history.last.verdict
         fact = sightings.candidates.fact
         counted = ~(self.given.false | (self.given.true & new_rows))
-        if counted[fact[sightings.candidate[self.judgement.accepted(min_confidence)]]].any():
+        unaided = replace(self.judgement, affirmed=False, verdict=self.history.last.verdict)
+        if counted[sightings.fact[unaided.accepted(min_confidence)]].any():
             return
         least = self.judgement.model.combiner.min_confidence if min_confidence is None else min_confidence
         patterns = sum(len(scorer.patterns) for scorer in self.judgement.model.scorers.values())
@@ -76,7 +83,7 @@ class Trainer:
 
     def train(self, teaching: Teaching, strategy: str = "auto") -> Trained:
         check_choices(strategy, self._key)
-        given = self._given(teaching)
+        given, affirmed, denied = self._given(teaching)
         self._tried: dict[int | None, Bootstrapped] = {}
         choice = self._choose_key(given, teaching.columns)
         if strategy == "auto":
@@ -99,22 +106,41 @@ class Trainer:
             parse_from=parse_from,
         )
         judgement = model.judge(self.sightings, scores)
+        judgement = replace(judgement, verdict=self._overruled(judgement, given), affirmed=affirmed, denied=denied)
         return Trained(judgement=judgement, given=given, history=history, key_reason=choice.reason)
 
-    def _given(self, teaching: Teaching) -> Given:
-        facts_of = self.sightings.facts_of
-        seeds, denied = facts_of(teaching.seeds), facts_of(teaching.negative_seeds)
-        yes, no = (facts_of(row for row, said in teaching.row_answers.items() if said == v) for v in (True, False))
+    def _given(self, teaching: Teaching) -> tuple[Given, Bools, Bools]:
+        """Return the user's word on facts, and the sightings of the rows that they affirmed and denied."""
+        of_rows, facts_of = self.sightings.of_rows, self.sightings.facts_of
+        seeds, negatives = of_rows(teaching.seeds), of_rows(teaching.negative_seeds)
+        yes, no = (of_rows(row for row, said in teaching.row_answers.items() if said == v) for v in (True, False))
         if not seeds.any():
             reasons = explain_missing(teaching.seeds[:10], self.sightings)
             listed = "".join(f"\n  {' / '.join(row)}: {reason}" for row, reason in reasons.items())
             raise SnowballError(f"No seed was found as {self.sightings.schema} in one sentence.{listed}")
-        if both := np.flatnonzero(seeds & denied).tolist():
+        if both := self.sightings.fact[seeds & negatives].tolist():
             raise SnowballError(f"{self._spell(both[0])} is both a seed and a negative seed. Remove it from one.")
-        false = (denied | no) & ~yes
-        if not (true := (seeds | yes) & ~false).any():
+        denied = no | (negatives & ~yes)
+        affirmed = (seeds | yes) & ~denied
+        if not (true := facts_of(affirmed)).any():
             raise SnowballError("The answers deny every seed. Change the seeds, or those answers.")
-        return Given(true=true, false=false, answered=(yes | no) & ~seeds, patterns=teaching.pattern_answers)
+        answered = facts_of(yes | no) & ~facts_of(seeds)
+        given = Given(true=true, false=facts_of(denied) & ~true, answered=answered, patterns=teaching.pattern_answers)
+        return given, affirmed, denied
+
+    def _overruled(self, judgement: Judgement, given: Given) -> Verdict:
+        """Judge again without the facts that the user denies, so that their rivals get a hearing."""
+        table, key, verdict = self._candidates, judgement.model.key, judgement.verdict
+        ruled_out = given.false.copy()
+        if key is not None and self._key != "auto":
+            ruled_out |= contradicted(table, key, given.true)
+        if ruled_out.any():
+            scores = {
+                name: one._replace(candidates=one.candidates * ~ruled_out[table.fact], facts=one.facts * ~ruled_out)
+                for name, one in judgement.scores.items()
+            }
+            verdict = judgement.model.combiner.combine(scores, table, key)
+        return verdict._replace(facts=np.maximum(verdict.facts * ~ruled_out, ALMOST_CERTAIN * given.true))
 
     def _choose_key(self, given: Given, columns: tuple[str, ...]) -> KeyChoice:
         if self._key == "auto":

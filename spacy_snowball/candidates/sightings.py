@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
 
 import numpy as np
 
@@ -36,11 +37,12 @@ class Sightings:
         self.sentence = rows[:, 0, [SENTENCE_START, SENTENCE_END]]
         self.spans = rows[:, :, [START, END]]
 
-        facts, fact = number_rows(self.entities)
+        facts, self.row = number_rows(self.entities)
+        self.fact = self.row
         if collection.as_given:
             facts, merged = number_rows(facts[merge_kindred(facts, self.directory)])
-            fact = merged[fact]
-        statements, self.candidate = number_rows(np.column_stack([fact, context]))
+            self.fact = merged[self.row]
+        statements, self.candidate = number_rows(np.column_stack([self.fact, context]))
         self._first = np.empty(len(statements), dtype=int)
         first = first_of_each(self.candidate)
         self._first[self.candidate[first]] = first
@@ -60,11 +62,11 @@ class Sightings:
             found &= np.isin(self.entities[:, argument], list(self.directory.find(cell, argument)))
         return found
 
-    def facts_of(self, rows: Iterable[Sequence[str]]) -> Bools:
-        facts = np.zeros(len(self.candidates.facts), dtype=bool)
-        for cells in rows:
-            facts[self.candidates.fact[self.candidate[self.of_row(cells)]]] = True
-        return facts
+    def of_rows(self, rows: Iterable[Sequence[str]]) -> Bools:
+        return reduce(np.logical_or, map(self.of_row, rows), np.zeros(len(self.row), dtype=bool))
+
+    def facts_of(self, marked: Bools) -> Bools:
+        return np.bincount(self.fact[marked], minlength=len(self.candidates.facts)) > 0
 
     def parsed(self, wanted: Bools) -> Candidates:
         """Return the candidates, with the dependency paths of those that are wanted."""

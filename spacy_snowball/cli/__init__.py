@@ -7,9 +7,14 @@ import sys
 from typer import Typer
 
 from ..errors import SnowballError
+from . import roles
 from .collect import collect
+from .compare import compare
+from .evaluate import evaluate
+from .export import export
 from .extract import extract, package
 from .learn import annotate, learn
+from .review import review
 
 app = Typer(
     help="Learn a table from a pile of text and five example rows.",
@@ -17,8 +22,9 @@ app = Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (learn, extract, annotate, package, collect):
+for command in (learn, extract, review, evaluate, compare, export, package, annotate, collect):
     app.command()(command)
+app.add_typer(roles.app, name="roles")
 
 
 def main() -> None:

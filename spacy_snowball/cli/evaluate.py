@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from ..jobs.evaluate import Evaluation, Sample
     from ..results.metrics import Score
 
-MovedCache = Annotated[Path | None, Option("--cache", help="Where the run's cache is now, if it has moved.")]
-
 
 def evaluate(
     folder: Annotated[Path, Argument(metavar="DIR", help="The --output folder of `learn` or `extract`.")],
@@ -32,7 +30,7 @@ def evaluate(
     sample: Annotated[int, Option(min=1, help="Without --gold: how many rows to judge.")] = 100,
     random_seed: Annotated[int, Option(help="Without --gold: draws another sample.")] = 0,
     jobs: o.Jobs = None,
-    cache: MovedCache = None,
+    cache: o.MovedCache = None,
 ) -> None:
     """Score a table against true rows, or judge a random sample of it."""
     from rich.console import Console

@@ -6,7 +6,6 @@ from typing import Annotated
 from typer import Option, echo
 
 from . import options as o
-from .evaluate import MovedCache
 
 
 def export(
@@ -17,7 +16,7 @@ def export(
     ] = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace the file if it exists.")] = False,
     jobs: o.Jobs = None,
-    cache: MovedCache = None,
+    cache: o.MovedCache = None,
 ) -> None:
     """Write the accepted mentions, with hard negatives, as training data."""
     from ..jobs.export import export_training_data

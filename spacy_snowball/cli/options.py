@@ -46,6 +46,7 @@ TagEverything = Annotated[
 
 Jobs = Annotated[int | None, Option(help="Processes to use. Default: every core.", rich_help_panel=_RUNNING)]
 CacheFolder = Annotated[Path, Option("--cache", help="Where tagged text is kept.", rich_help_panel=_RUNNING)]
+MovedCache = Annotated[Path | None, Option("--cache", help="Where the run's cache is now, if it has moved.")]
 Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.", rich_help_panel=_RUNNING)]
 GpuId = Annotated[int, Option(help="The GPU for the pipeline, or -1 for none.", rich_help_panel=_RUNNING)]
 

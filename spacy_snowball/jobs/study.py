@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 from ..bootstrap.seeds import check_rows, explain_missing, in_text, labels_of, require_schema, untagged_column
@@ -15,7 +14,9 @@ from ..candidates.sightings import Sightings
 from ..compute.cache import Cache
 from ..compute.shards import ShardedCorpus
 from ..corpus.notes import logger
+from ..errors import SnowballError
 from ..language.lexicon import lexicon
+from ..mentions.directory import Corrections
 from ..mentions.labels import QUANTITIES
 from ..mentions.survey import Tagging
 from ..results.answers import ANSWERS, Answers
@@ -33,6 +34,7 @@ class Study:
     ) -> None:
         self.corpus, self.resources = corpus, resources
         self.answers = answers
+        self._built: tuple[Corrections, Trainer] | None = None
         self.settings = Settings.from_sections(request.settings)
         self.collection = self._tag(request)
         seeds = request.seeds
@@ -45,19 +47,9 @@ class Study:
         self.schema = require_schema(seeds.rows, self.collection, Schema.parse(types) if types else None)
         self.request = replace(request, seeds=seeds, types=types, tag_everything=self.collection.tagging.everything)
 
-    @cached_property
+    @property
     def sightings(self) -> Sightings:
-        corrections = {(names[0], names[1]): same for names, same in self._answered("same").items()}
-        return Sightings(self.collection, self.schema, corrections)
-
-    @cached_property
-    def _trainer(self) -> Trainer:
-        return Trainer(self.sightings, self.settings, self.request.key)
-
-    def forget_names(self) -> None:
-        """Have the names merged afresh, after an answer about two of them."""
-        for name in ("sightings", "_trainer"):
-            vars(self).pop(name, None)
+        return self._trainer(self.teaching()).sightings
 
     def teaching(self) -> Teaching:
         columns = self.request.seeds.columns
@@ -67,10 +59,12 @@ class Study:
             negative_seeds=check_rows(self.request.negative_seeds, len(columns)),
             row_answers=self._answered("row"),
             pattern_answers={text: is_right for (text,), is_right in self._answered("pattern").items()},
+            name_answers={(one, other): same for (one, other), same in self._answered("same").items()},
         )
 
     def train(self, strategy: str | None = None, teaching: Teaching | None = None) -> Trained:
-        return self._trainer.train(teaching or self.teaching(), strategy or self.request.strategy)
+        teaching = teaching or self.teaching()
+        return self._trainer(teaching).train(teaching, strategy or self.request.strategy)
 
     def outcome(self, trained: Trained) -> Outcome:
         missing = explain_missing(self.request.seeds.rows, self.sightings)
@@ -94,6 +88,13 @@ class Study:
         model = str(Path(model).absolute()) if Path(model).is_dir() else model
         cache = str(self.corpus.cache.folder.absolute())
         return SavedRun(request=self.request, model=model, cache=cache, shards=self.corpus.shards)
+
+    def _trainer(self, teaching: Teaching) -> Trainer:
+        """Only an answer about two names changes the candidates, and so calls for a new trainer."""
+        if self._built is None or self._built[0] != teaching.name_answers:
+            sightings = Sightings(self.collection, self.schema, teaching.name_answers)
+            self._built = teaching.name_answers, Trainer(sightings, self.settings, self.request.key)
+        return self._built[1]
 
     def _answered(self, kind: str) -> dict[tuple[str, ...], bool]:
         verdicts = self.answers.verdicts(kind) if self.answers else {}
@@ -153,6 +154,10 @@ def reopened(folder: Path, *, cache: Path | None = None, jobs: int | None = None
         stored = Cache(Path(resources.cache))
         if all(stored.get(shard.key) is not None for shard in saved.shards):
             corpus = ShardedCorpus(saved.shards, stored, workers)
+        elif "-" in request.corpus:
+            raise SnowballError(
+                f"The corpus came from standard input, and {stored.folder} no longer has it. Learn again."
+            )
         else:
             corpus = ShardedCorpus.store(request.documents(), stored, workers)
         yield Study(corpus, request, resources, answers)

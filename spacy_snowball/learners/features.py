@@ -83,7 +83,7 @@ def precision(feature: str) -> float:
     if feature[0] not in (PHRASE, WORD):
         return 0
     spelled_out = feature.count(" ") - feature.count("…") - feature.count(" * ")
-    return max(spelled_out, 1) ** 2 * (1 if "…" in feature else 4)
+    return max(spelled_out, 1) ** 2 * (1 if "…" in feature or "*" in feature else 4)
 
 
 def _shaper(lexicon: Lexicon) -> Callable[[str], str]:

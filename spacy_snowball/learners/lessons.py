@@ -16,6 +16,8 @@ from .regression import Lessons
 # A statement this sure may bear witness; so may the surest few, or a weak first round would be the last.
 MIN_WITNESS, FEWEST_WITNESSES = 0.4, 30
 BACKGROUND_SIZE = 4000
+# An answer is about a statement that was in doubt, so it teaches more than a seed's.
+WORTH_OF_AN_ANSWER = 3.0
 # Patterns are judged on names that recur, which are the better formed. In log-odds, other names do this much worse.
 OPTIMISM_OF_A_KEY = 0.7
 # Without a key, a part of each confidence is only the base rate, which teaches nothing about wording.
@@ -65,7 +67,10 @@ class Teacher:
             lessons = self._without_key(beliefs) if beliefs.key is None else self._by_key(beliefs, beliefs.key)
             denied = (beliefs.given & ~beliefs.true)[self._candidates.fact]
             lessons.confirmed[denied], lessons.refuted[denied] = 0, 1 / np.sqrt(self._repeats[denied])
-            self._last = beliefs, lessons.weighted(self.counts(self.stances(beliefs.true & beliefs.given)))
+            weight = self.counts(self.stances(beliefs.true & beliefs.given)) * 1.0
+            if beliefs.answered is not None:
+                weight[beliefs.answered[self._candidates.fact]] *= WORTH_OF_AN_ANSWER
+            self._last = beliefs, lessons.weighted(weight)
         return self._last[1]
 
     def _witnesses(self, evidence: Floats, groups: Ints, least: float, other_document: bool) -> Ints:

@@ -1,7 +1,7 @@
 """Number the things that mentions refer to, merging the variants of each name."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -46,6 +46,7 @@ class Directory:
         self._kind = {label: n for n, labels in reversed(list(enumerate(types))) for label in labels}
         counts = count_forms(tables, lambda form: form.label in self._kind)
         self._apart = {self._keys(one, other) for (one, other), same in (corrections or {}).items() if not same}
+        self._close_calls: list[tuple[Thing, Thing]] = []
         self._merged = self._variants(counts)
         for (one, other), same in (corrections or {}).items():
             for kind in set(self._kind.values()) if same else ():
@@ -93,6 +94,13 @@ class Directory:
 
         return max(common, key=fullness, default=self.keys[entity])
 
+    def close_calls(self) -> Iterator[tuple[str, int, int]]:
+        """Yield the short names that were only just merged, or only just not, with their entity and the fuller one."""
+        spellings = {self._thing(form): form.spelling for form in self._entity_of_form if form.key == form.own_key}
+        for short, full in self._close_calls:
+            if short in spellings and (number := self._numbers.get(self._resolve(full))) is not None:
+                yield spellings[short], self._numbers[self._resolve(short)], number
+
     def containment(self) -> Ints:
         """Return (pairs, 2): a place, and one that contains it."""
         pairs = [
@@ -122,8 +130,12 @@ class Directory:
             for full, count in fuller[short].items():
                 choices[self._resolve(full)] += count
             full, count = choices.most_common(1)[0]
-            if full != short and count >= max(MERGE_SHARE * alone[short], MERGE_MAJORITY * choices.total()):
-                self._merged[short] = full
+            needed = max(MERGE_SHARE * alone[short], MERGE_MAJORITY * choices.total())
+            if full != short and frozenset({short[1], full[1]}) not in self._apart:
+                if count >= needed:
+                    self._merged[short] = full
+                if alone[short] and 1 / 2 < count / needed < 2:
+                    self._close_calls.append((short, full))
         return self._merged
 
     def _thing(self, form: Form) -> Thing:

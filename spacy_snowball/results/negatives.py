@@ -36,7 +36,7 @@ def _choose(trained: Trained, min_confidence: float | None) -> tuple[Bools, Bool
     candidates = sightings.candidates
     fact, confidence = candidates.fact[sightings.candidate], judgement.verdict.candidates[sightings.candidate]
     denied = given.false[fact]
-    accepted = judgement.accepted(min_confidence, given.true) & ~denied
+    accepted = judgement.accepted(min_confidence)
     in_table = np.bincount(fact[accepted], minlength=len(candidates.facts)) > 0
 
     # A weak mention of a true row, a vaguer place, or a firm statement that lost to a rival may well be right.

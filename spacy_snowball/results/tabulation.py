@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import cache
 from itertools import groupby
 
 import numpy as np
 
-from ..arrays import Ints, best_in_group
+from ..arrays import Ints, best_in_group, number_rows
 from ..bootstrap.model import Judgement, Model
 from ..bootstrap.training import Trained
 from .outcome import Evidence, PatternSummary, Round, Row
@@ -39,40 +41,30 @@ def evidence_of(judgement: Judgement, chosen: Ints) -> Iterator[Evidence]:
 
 
 def rows_of(judgement: Judgement, min_confidence: float | None, trained: Trained | None = None) -> list[Row]:
-    """Return the accepted rows, best first. With `trained`, the user's word stands and rows know their origin."""
-    sightings, confidence = judgement.sightings, judgement.verdict.facts
-    fact_of = sightings.candidates.fact[sightings.candidate]
-    accepted = judgement.accepted(min_confidence, trained.given.true if trained else None)
-    if trained:
-        accepted &= ~trained.given.false[fact_of]
-        confidence = np.where(trained.given.true, 1.0, confidence)
-    chosen = np.flatnonzero(accepted)
-    by_row: dict[tuple[int, ...], list[tuple[Evidence, int]]] = defaultdict(list)
-    entities, candidates = sightings.entities[chosen].tolist(), sightings.candidate[chosen].tolist()
-    for evidence, row, candidate in zip(evidence_of(judgement, chosen), entities, candidates, strict=True):
-        by_row[tuple(row)].append((evidence, candidate))
-
-    names = {entity: sightings.directory.name(entity) for entity in np.unique(sightings.entities[chosen]).tolist()}
-    entries = []
-    for row, mentions in by_row.items():
-        mentions.sort(key=lambda mention: -mention[0].confidence)
-        best = mentions[0][1]
-        fact = int(sightings.candidates.fact[best])
-        entries.append((-float(confidence[fact]), -len(mentions), tuple(names[e] for e in row), fact, best, mentions))
-    entries.sort(key=lambda entry: entry[:3])
-
-    position = {entry[3]: n for n, entry in reversed(list(enumerate(entries)))}
-    rounds, parents = _origins(trained, list(position)) if trained else (None, None)
-    return [
-        Row(
-            cells=cells,
-            confidence=-doubt,
-            evidence=[evidence for evidence, _ in mentions],
-            pattern=mentions[0][0].pattern,
-            round=None if rounds is None or rounds[fact] < 0 else int(rounds[fact]),
-            parent=None if parents is None else position.get(int(parents[best])),
+    """Return the accepted rows, best first. With `trained`, they know how they came to be believed."""
+    sightings = judgement.sightings
+    chosen = np.flatnonzero(judgement.accepted(min_confidence))
+    by_row: dict[int, list[Evidence]] = defaultdict(list)
+    for evidence, row in zip(evidence_of(judgement, chosen), sightings.row[chosen].tolist(), strict=True):
+        by_row[row].append(evidence)
+    name = cache(sightings.directory.name)
+    own = judgement.verdict.candidates[sightings.candidate]
+    rows = {
+        best: Row(
+            cells=tuple(map(name, sightings.entities[best].tolist())),
+            confidence=float(judgement.row_confidence[best]),
+            evidence=sorted(by_row[row], key=lambda mention: -mention.confidence),
+            pattern=judgement.pattern(sightings.candidate[best]),
         )
-        for doubt, _, cells, fact, best, mentions in entries
+        for row, best in enumerate(best_in_group(own, sightings.row, len(own), chosen).tolist())
+        if best >= 0
+    }
+    order = sorted(rows, key=lambda best: (-rows[best].confidence, -len(rows[best].evidence), rows[best].cells))
+    if trained is None:
+        return [rows[best] for best in order]
+    origins = _origins(trained, np.array(order, dtype=int))
+    return [
+        replace(rows[best], round=round_, parent=parent) for best, (round_, parent) in zip(order, origins, strict=True)
     ]
 
 
@@ -91,19 +83,23 @@ def rounds_of(trained: Trained) -> list[Round]:
     return [Round(patterns=g.patterns, promoted=len(g.facts), believed=g.believed) for g in trained.history.gains]
 
 
-def _origins(trained: Trained, in_table: list[int]) -> tuple[Ints, Ints]:
-    """Return each fact's round (or -1), and for each statement an earlier fact that taught its pattern (or -1)."""
-    table, credit = trained.judgement.sightings.candidates, trained.judgement.credit
-    rounds = np.where(trained.given.true, 0, -1)
+def _origins(trained: Trained, best: Ints) -> Iterator[tuple[int | None, int | None]]:
+    """Yield the round of each row, given its best sighting, and the index of an earlier row that taught its pattern."""
+    judgement = trained.judgement
+    table, fact, credit = judgement.sightings.candidates, judgement.sightings.fact[best], judgement.credit
+    never = len(trained.history.gains) + 1
+    rounds = np.where(trained.given.true, 0, never)
     for number, gain in enumerate(trained.history.gains, 1):
         rounds[gain.facts] = number
-    of_statement = rounds[table.fact]
-    teachers = np.flatnonzero((of_statement >= 0) & np.isin(table.fact, in_table) & (credit[:, 1] >= 0))
-    pattern = credit[:, 0] * (credit[:, 1].max(initial=0) + 2) + credit[:, 1] + 1
-    earliness = trained.judgement.verdict.candidates / 2 - of_statement
-    teacher = best_in_group(earliness, pattern, pattern.max(initial=0) + 1, teachers)[pattern]
-    is_earlier = (teacher >= 0) & ((of_statement < 0) | (of_statement[teacher] < of_statement))
-    # A pattern that no earlier row has was found through its parts, which the seeds taught.
-    seeds = np.flatnonzero(of_statement == 0)
-    surest_seed = table.fact[seeds[np.argmax(earliness[seeds])]]
-    return rounds, np.where(of_statement == 0, -1, np.where(is_earlier, table.fact[teacher], surest_seed))
+    is_given = np.broadcast_to(judgement.affirmed, judgement.sightings.row.shape)[best]
+    position = best_in_group(is_given - np.arange(len(best)) / (len(best) + 1), fact, len(rounds), np.arange(len(best)))
+
+    _, pattern = number_rows(credit + 1)
+    earliness = judgement.verdict.candidates / 2 - rounds[table.fact]
+    teachers = np.flatnonzero((position[table.fact] >= 0) & (credit[:, 1] >= 0))
+    teacher = best_in_group(earliness, pattern, len(pattern), teachers)[pattern[judgement.sightings.candidate[best]]]
+    # A pattern that no earlier row has was found through its parts, which the seeds taught together.
+    parent = np.where((teacher >= 0) & (rounds[table.fact[teacher]] < rounds[fact]), position[table.fact[teacher]], 0)
+    parent = np.where(rounds[fact] == 0, position[fact], parent)  # A seed in another spelling.
+    for given, round_, row in zip(is_given.tolist(), rounds[fact].clip(1).tolist(), parent.tolist(), strict=True):
+        yield (0, None) if given else (round_ if round_ < never else None, row)
