@@ -28,7 +28,7 @@ def review(
     from .summary import print_summary
 
     if is_roles_folder(folder):
-        roles.review(folder, gold, questions)
+        roles.review(folder, gold, questions, cache, jobs)
         return
     with Review(folder, wait=gold is not None, cache=cache, jobs=jobs) as session:
         if gold:

@@ -73,7 +73,9 @@ def evaluate(folder: Path, gold: Path | None) -> None:
     Console().print(table)
 
 
-def review(folder: Path, gold: Path | None = None, limit: int | None = None) -> None:
+def review(
+    folder: Path, gold: Path | None = None, limit: int | None = None, cache: Path | None = None, jobs: int | None = None
+) -> None:
     """Ask about the best patterns, or answer from `gold`, then learn again with the answers."""
     from rich.console import Console
 
@@ -85,7 +87,7 @@ def review(folder: Path, gold: Path | None = None, limit: int | None = None) -> 
     from .summary import print_summary
 
     keys = read_gold(gold)[0] if gold else None
-    run = RolesRun.resume(folder)
+    run = RolesRun.resume(folder, cache, jobs)
     pending = run.questions()[:limit][::-1]
     answered: list[Question] = []
     console, choices = Console(highlight=False), numbered(run.request.classes.roles) | YES_OR_NO

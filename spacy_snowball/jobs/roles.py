@@ -70,12 +70,12 @@ class RolesRun:
         self._expansion = Expansion(more, request.added_patterns) if more else None
 
     @classmethod
-    def resume(cls, folder: Path) -> Self:
+    def resume(cls, folder: Path, cache: Path | None = None, jobs: int | None = None) -> Self:
         """Take up the run that wrote a folder. Its corpus is read again, and its parse comes from the cache."""
         try:
             saved = json.loads((folder / RUN).read_bytes())
             request = RolesRequest(**saved["request"] | {"classes": Classes(**saved["request"]["classes"])})
-            resources = Resources(model=saved["model"], cache=saved["cache"])
+            resources = Resources(model=saved["model"], cache=cache or saved["cache"], jobs=jobs)
         except (OSError, ValueError, LookupError, TypeError) as error:
             raise SnowballError(f"Cannot read {folder / RUN} ({error}). Name the output of `roles learn`.") from error
         if "-" in (*request.corpus, *request.irrelevant, *request.expand):

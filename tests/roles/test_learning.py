@@ -136,7 +136,7 @@ def test_a_model_is_plain_data_without_the_names_of_the_corpus(learned, parse):
 
 
 def test_a_name_that_is_sometimes_taken_for_a_noun_stays_out_too(recalls, classes, parse):
-    texts = ["They recalled the heaters of Vortan."] * 7 + ["The maker recalled the vortan."] * 3
+    texts = ["They recalled the heaters of Vortan."] * 7 + ["The vortan was recalled."] * 3
 
     model = learn_roles([*recalls[0], *parse(*texts)], [*recalls[1], *[Mark(True)] * 10], classes).model
 
