@@ -1,7 +1,7 @@
 """Learn from what is believed, believe what is sure, and go round again."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -96,7 +96,7 @@ def bootstrap(
             patterns=given.patterns,
         )
         step = _learn_once(candidates, strategy, beliefs)
-        before = believed
+        strategy, before = replace(strategy, combiner=step.combiner), believed
         believed, evidence = _next_beliefs(candidates, step.verdict, true, false, key), step.verdict.candidates
         new = np.flatnonzero(believed & ~ever_believed)
         ever_believed |= believed

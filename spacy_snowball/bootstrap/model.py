@@ -70,7 +70,7 @@ class Model:
 
 
 def worth_parsing(surface: Scores, least: float) -> Bools:
-    return (surface.candidates > 0) & (surface.candidates >= least)
+    return surface.candidates >= least
 
 
 @dataclass(frozen=True)

@@ -46,14 +46,14 @@ class Stack:
     key_is_certain: bool = True
     weights: Mapping[str, Sequence[float]] = field(default_factory=dict)
     intercept: float = 0.0
-    exclusive_argument: int = 0
+    base_rate: float | None = None
 
     def refit(self, scores: Mapping[str, Scores], candidates: Candidates, beliefs: Beliefs) -> Self:
         if beliefs.key is not None:  # Each learner already estimates how often other documents agree.
             return replace(self, weights=dict.fromkeys(scores, (1 / len(scores),) * 2))
-        weights, intercept = calibrate(list(scores.values()), candidates, beliefs)
-        stack = replace(self, weights=dict(zip(scores, weights.tolist(), strict=True)), intercept=intercept)
-        return replace(stack, exclusive_argument=LocalRivals(candidates).exclusive_argument(stack._confidence(scores)))
+        weights, intercept, base_rate = calibrate(list(scores.values()), candidates, beliefs, self.base_rate)
+        by_learner = dict(zip(scores, weights.tolist(), strict=True))
+        return replace(self, weights=by_learner, intercept=intercept, base_rate=base_rate)
 
     def combine(self, scores: Mapping[str, Scores], candidates: Candidates, key: int | None) -> Verdict:
         statements = self._confidence(scores, 0 if key is None else -OPTIMISM_OF_A_KEY)
@@ -63,7 +63,7 @@ class Stack:
             said = group_sum(statements**2, candidates.fact, len(mirror))
             support = statements * _share(said, np.maximum(said, np.append(said, 0)[mirror]))[candidates.fact]
         if key is None:
-            own, best = LocalRivals(candidates).compare(statements, self.exclusive_argument)
+            own, best = LocalRivals(candidates).compare(statements)
             facts = _pooled(support * _share(own, best), candidates)
         else:
             facts = self._one_value_each(support, candidates, key)

@@ -173,7 +173,7 @@ class Trainer:
                 surface = self._by_surface(given, key).last.scores[SurfaceScorer.name]
                 wanted = worth_parsing(surface, self._parse_from(surface.candidates))
             else:
-                wanted = self._teacher.counts(self._teacher.stances(given.true))
+                wanted = np.ones(len(self._candidates), dtype=bool)
             self._path_learner = WeightedLearner(self.sightings.parsed(wanted), self._blank(PathScorer), self._teacher)
         learners = {SurfaceScorer.name: self._surface_learner, PathScorer.name: self._path_learner}
         return bootstrap(self._candidates, Strategy(learners, self._stack), given, key, self._settings.loop)

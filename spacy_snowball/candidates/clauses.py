@@ -7,6 +7,7 @@ from ..language.lexicon import Lexicon
 
 # The arguments are in one sentence, but its grammar pairs each of them with something else.
 DETACHED = "detached"
+NEVER_EVIDENCE = frozenset({"negated", DETACHED})
 
 
 def core(middle: list[str], first: str, last: str, lexicon: Lexicon) -> tuple[list[str], bool]:

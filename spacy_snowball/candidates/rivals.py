@@ -16,16 +16,11 @@ class LocalRivals:
             number_rows(np.column_stack([column, told[:, 1]]))[1] for column in candidates.facts[told[:, 0]].T
         ]
 
-    def exclusive_argument(self, evidence: Floats) -> int:
-        """Return the argument that least often has two confident partners in one document."""
-        is_sure = group_max(evidence, self._told, self._size) > 0.5
-        partners = [np.bincount(group, is_sure) for group in self._groups]
-        return int(np.argmin([(count > 1).sum() / max((count > 0).sum(), 1) for count in partners]))
-
-    def compare(self, evidence: Floats, argument: int) -> tuple[Floats, Floats]:
-        """Return, for each statement, its document's best evidence for its fact, and for any that shares `argument`."""
-        own, group = group_max(evidence, self._told, self._size), self._groups[argument]
-        return own[self._told], group_max(own, group, self._size)[group][self._told]
+    def compare(self, evidence: Floats) -> tuple[Floats, Floats]:
+        """Return, for each statement, its document's best evidence for its fact, and for any that shares a name."""
+        own = group_max(evidence, self._told, self._size)
+        best = np.max([group_max(own, group, self._size)[group] for group in self._groups], axis=0)
+        return own[self._told], best[self._told]
 
 
 def mirrors(rows: Ints) -> Ints:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, best_in_group, group_sum, number_rows
-from ..candidates.clauses import DETACHED
+from ..candidates.clauses import NEVER_EVIDENCE
 from ..candidates.keys import compatible
 from ..candidates.rivals import LocalRivals
 from ..candidates.table import Candidates
@@ -24,6 +24,8 @@ OPTIMISM_OF_A_KEY = 0.7
 CAUTION_WITHOUT_A_KEY = 1.0
 # A hedge such as "will" is part of the relation if this share of the seeds' statements has it.
 USUAL_STANCE = 0.4
+# So it is if this many more answers about such statements say yes than no.
+ANSWERS_FOR_A_STANCE = 2
 
 
 def shifted(evidence: Floats, odds: float) -> Floats:
@@ -50,14 +52,18 @@ class Teacher:
         self._background = background(len(candidates))
         self._last: tuple[Beliefs, Lessons] | None = None
 
-    def stances(self, given_true: Bools) -> list[str]:
-        """Return the stances that count as evidence: plain statements, and whatever the seeds' usually are."""
-        seeds = given_true[self._candidates.fact]
+    def stances(self, beliefs: Beliefs) -> list[str]:
+        """Return the stances that are evidence: plain statements, the seeds' usual ones, and what answers accept."""
+        fact = self._candidates.fact
         shares: Counter[str] = Counter()
-        for stance, repeats in zip(self._stance[seeds].tolist(), self._repeats[seeds].tolist(), strict=True):
-            shares[stance] += 1 / repeats
+        for statement in np.flatnonzero(beliefs.seeds[fact]).tolist():
+            shares[str(self._stance[statement])] += 1 / self._repeats[statement]
         usual = {stance for stance, share in shares.items() if share >= USUAL_STANCE * shares.total()}
-        return sorted(usual - {"negated", DETACHED} | {""})
+        asked = np.flatnonzero((beliefs.answered & beliefs.given)[fact] & (self._repeats == 1))
+        for stance in set(self._stance[asked].tolist()):
+            said_yes = beliefs.true[fact[asked[self._stance[asked] == stance]]]
+            usual |= {stance} if 2 * said_yes.sum() - len(said_yes) >= ANSWERS_FOR_A_STANCE else set()
+        return sorted(usual - NEVER_EVIDENCE | {""})
 
     def counts(self, stances: list[str]) -> Bools:
         return np.isin(self._stance, stances)
@@ -67,9 +73,8 @@ class Teacher:
             lessons = self._without_key(beliefs) if beliefs.key is None else self._by_key(beliefs, beliefs.key)
             denied = (beliefs.given & ~beliefs.true)[self._candidates.fact]
             lessons.confirmed[denied], lessons.refuted[denied] = 0, 1 / np.sqrt(self._repeats[denied])
-            weight = self.counts(self.stances(beliefs.true & beliefs.given)) * 1.0
-            if beliefs.answered is not None:
-                weight[beliefs.answered[self._candidates.fact]] *= WORTH_OF_AN_ANSWER
+            is_answer = (beliefs.answered & beliefs.given)[self._candidates.fact]
+            weight = self.counts(self.stances(beliefs)) * np.where(is_answer, WORTH_OF_AN_ANSWER, 1)
             self._last = beliefs, lessons.weighted(weight)
         return self._last[1]
 
@@ -125,10 +130,10 @@ class Teacher:
         table, evidence = self._candidates, shifted(beliefs.evidence, -CAUTION_WITHOUT_A_KEY)
         weight = 1 / np.sqrt(self._repeats)
         witness = self._witnesses(evidence, table.fact, 0.5, other_document=False)
-        vouched = np.maximum(evidence[witness] ** 2 * (witness >= 0), evidence**2 * (evidence >= 0.5) / 2)
+        vouched = evidence[witness] ** 2 * (witness >= 0)
         confirmed = weight * np.maximum((beliefs.true & beliefs.given)[table.fact], vouched / 2)
-        own, best = self._rivals.compare(evidence, self._rivals.exclusive_argument(evidence))
-        outdone = (best >= 0.5) & (own < best / 2) & (confirmed == 0)
+        own, best = self._rivals.compare(evidence)
+        outdone = (best >= 0.5) & (own < best * 0.75) & (confirmed == 0)
         sample = weight * self._background * (confirmed == 0)
         refuted = 2 * weight * best**2 * outdone + sample * confirmed.sum() / max(sample.sum(), 1)
         return Lessons.certain(confirmed, refuted)

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
+import numpy as np
+
 from ..arrays import Bools, Floats, Ints
 from ..candidates.table import Candidates
 
@@ -18,8 +20,15 @@ class Beliefs:
     key: int | None  # the argument that has only one value
     evidence: Floats  # (candidates,): the last round's confidence in each statement; 0 in the first round
     # Those of the given facts that are answers to our own questions, and so no fair sample of the relation.
-    answered: Bools | None = None
+    answered: Bools | bool = False
     patterns: Mapping[str, bool] = field(default_factory=dict)  # the user's word on patterns, by their text
+
+    @property
+    def seeds(self) -> Bools:
+        """The given facts that the user chose unasked or, if answers have denied all those, any that are true."""
+        affirmed = self.true & self.given
+        unasked = affirmed & ~np.asarray(self.answered)
+        return unasked if unasked.any() else affirmed
 
 
 class Pattern(NamedTuple):

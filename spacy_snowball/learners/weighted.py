@@ -41,7 +41,7 @@ WITH_KEY = Prior(
     intercept=-1,
 )
 WITHOUT_KEY = Prior(
-    {kinds.LENGTH: -0.2, kinds.SKIPPED_NAME: -1, kinds.STEP: -0.4},
+    {kinds.LENGTH: -0.2, kinds.SKIPPED_NAME: -1, kinds.STEP: -0.6},
     {kinds.PHRASE: 3, kinds.WORD: 1, kinds.SETTING: 10, kinds.GENERAL: 24},
     intercept=1,
 )
@@ -135,7 +135,7 @@ class WeightedLearner:
         learned[np.abs(learned) < SMALLEST_WEIGHT] = 0
         odds = self._matrix @ np.column_stack([expected, learned]) + (0, intercept)
 
-        stances = self._teacher.stances(beliefs.true & beliefs.given)
+        stances = self._teacher.stances(beliefs)
         counts = self._teacher.counts(stances)
         credited = _strongest(self._matrix, (expected + learned) * self._precision)
         chosen, patterns = self._patterns(credited, sigmoid(odds.sum(axis=1)), counts, beliefs)
@@ -154,7 +154,7 @@ class WeightedLearner:
         scores = _scores(self._candidates, odds, counts, pattern_of[credited])
         if beliefs.key is None:
             held_out = self._held_out(beliefs, lessons, expected, penalty, prior.intercept)
-            scores = scores._replace(held_out_odds=np.column_stack([odds[:, 0], held_out - odds[:, 0]]))
+            scores = scores._replace(held_out_odds=np.column_stack([odds[:, 0], held_out + odds.sum(axis=1).mean() - odds[:, 0]]))
         return scorer, scores
 
     def _priors(self, prior: Prior, beliefs: Beliefs) -> tuple[Floats, Floats]:
@@ -177,8 +177,10 @@ class WeightedLearner:
         odds = np.zeros(len(fold))
         for left_out in range(FOLDS):
             rest = lessons.weighted(fold != left_out)
-            weights, intercept = fit(self._matrix, rest, expected, penalty * (1 - 1 / FOLDS), start, steps=20)
-            odds += (self._matrix @ weights + intercept) * (fold == left_out)
+            weights, _ = fit(self._matrix, rest, expected, penalty * (1 - 1 / FOLDS), start, steps=20)
+            # Each fit has its own idea of the base rate, so only distances from the mean compare.
+            predicted = self._matrix @ weights
+            odds += (predicted - predicted.mean()) * (fold == left_out)
         return odds
 
     def _patterns(

@@ -1,5 +1,6 @@
 """Choose the question whose answer is likely to change the table most."""
 
+from collections import Counter
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -8,6 +9,7 @@ import numpy as np
 
 from ..arrays import Floats, Ints, best_in_group, group_sum
 from ..bootstrap.training import Trained
+from ..candidates.clauses import NEVER_EVIDENCE
 from ..learners.weighted import WeightedScorer
 from .outcome import Evidence
 from .tabulation import evidence_of
@@ -15,6 +17,8 @@ from .tabulation import evidence_of
 SENTENCES = 3
 # Of so many questions, one is about a pattern and one about two names, if any is in doubt.
 CYCLE, PATTERN_TURN, NAMES_TURN = 8, 3, 7
+# A few more are about hedged statements: only the user knows whether a former employer counts.
+HEDGE_TURN, HEDGE_QUESTIONS = 5, 4
 FEWEST_ROWS_OF_A_PATTERN = 5
 
 
@@ -45,6 +49,7 @@ class Questions:
     def next(self, turn: int, settled: Container[tuple[str, ...]], rows_only: bool) -> Question | None:
         """`settled` holds the kind and the subject, in one tuple, of each question not to ask."""
         special = {} if rows_only else {PATTERN_TURN: self._patterns, NAMES_TURN: self._names}
+        special |= {HEDGE_TURN: self._hedged} if turn < HEDGE_QUESTIONS * CYCLE else {}
         for source in (special.get(turn % CYCLE), self._rows):
             for kind, subject, sightings in source() if source else ():
                 if (kind, *(sorted(subject) if kind == "same" else subject)) not in settled:
@@ -58,8 +63,27 @@ class Questions:
         alike = np.bincount(pattern, self._risk)[pattern]
         gain = group_sum(self._risk, fact, fact.max(initial=0) + 1)[fact] * (1 + np.log1p(alike) / 20)
         for best in self._best[np.lexsort((-self._own[self._best], -gain))[: np.count_nonzero(gain)]]:
-            cells = tuple(map(sightings.directory.name, sightings.entities[best].tolist()))
-            yield "row", cells, self._surest(np.flatnonzero(sightings.row == sightings.row[best]))
+            yield self._row(best)
+
+    def _hedged(self) -> Iterator[tuple[str, tuple[str, ...], Ints]]:
+        """Yield the best worded rows of the stance that keeps most of them out."""
+        table, candidate = self._sightings.candidates, self._sightings.candidate[self._best]
+        odds = [one.odds[candidate].sum(axis=1) for one in self._judgement.scores.values() if one.odds is not None]
+        if not odds or not (self._risk > 0.3).any():
+            return
+        worded = np.mean(odds, axis=0)
+        is_alone = np.bincount(table.fact)[table.fact[candidate]] == 1
+        clear = np.flatnonzero(is_alone & (self._own[self._best] == 0) & (worded >= np.median(worded[self._risk > 0.3])))
+        stances = {n: table.contexts[table.context[candidate[n]]].stance for n in clear[np.argsort(-worded[clear])]}
+        counts = Counter(stance for stance in stances.values() if stance and stance not in NEVER_EVIDENCE)
+        for commonest, count in counts.most_common(1):
+            if count >= FEWEST_ROWS_OF_A_PATTERN:
+                yield from (self._row(self._best[n]) for n, stance in stances.items() if stance == commonest)
+
+    def _row(self, best: int) -> tuple[str, tuple[str, ...], Ints]:
+        sightings = self._sightings
+        cells = tuple(map(sightings.directory.name, sightings.entities[best].tolist()))
+        return "row", cells, self._surest(np.flatnonzero(sightings.row == sightings.row[best]))
 
     def _patterns(self) -> Iterator[tuple[str, tuple[str, ...], Ints]]:
         if not all(isinstance(scorer, WeightedScorer) for scorer in self._judgement.model.scorers.values()):
