@@ -17,8 +17,8 @@ WEIGHTS, PENALTIES = (0.7, 0.4), (30.0, 3.0)
 CLEAREST, CLEAR_CONFIDENCE = 0.95, 0.9
 # Where many facts are stated that clearly, or nearly so in log-odds, several times as many are true.
 NEARLY, TRUE_PER_CLEAR_FACT = 1.0, 7
-# That holds in full only if this share of the seeds' own statements is worded about as vaguely as the typical fact.
-USUALLY_VAGUE, ABOUT_AS_VAGUE = 0.2, 0.8
+# That holds in full only if this share of true facts would be expected to have no clear statement.
+USUALLY_HIDDEN = 0.4
 LOWEST_BASE_RATE, HIGHEST_BASE_RATE = 0.005, 0.5
 STEEPEST = 3.0
 
@@ -46,8 +46,10 @@ def calibrate(
     typical = logit(min(float(np.median(best)), 0.4)) if len(best) else -NEARLY
     if base_rate is None:
         clear_share = np.count_nonzero(best > 1 / (1 + np.exp(NEARLY))) / max(len(best), 1)
-        vague_share = np.average(held_out @ weights - clear < typical * ABOUT_AS_VAGUE, weights=seeds)
-        base_rate = min(TRUE_PER_CLEAR_FACT * clear_share, HIGHEST_BASE_RATE) * min(vague_share / USUALLY_VAGUE, 1)
+        # The seeds show how often a true fact's statement is clear, and so how many true facts have none that is.
+        vague = np.average(held_out @ weights < clear - NEARLY, weights=seeds)
+        hidden = np.mean(vague ** np.bincount(candidates.fact))
+        base_rate = min(TRUE_PER_CLEAR_FACT * clear_share, HIGHEST_BASE_RATE) * min(hidden / USUALLY_HIDDEN, 1) ** 2
         base_rate = max(float(base_rate), LOWEST_BASE_RATE)
     slope = min((logit(CLEAR_CONFIDENCE) - logit(base_rate)) / -typical, STEEPEST)
     weights, intercept = weights * slope, logit(CLEAR_CONFIDENCE) - clear * slope

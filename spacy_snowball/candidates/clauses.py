@@ -67,7 +67,7 @@ def _list_length(terms: Sequence[str], item: str, lexicon: Lexicon, leads: bool 
 
 def _without_brackets(terms: list[str]) -> list[str]:
     kept: list[str] = []
-    opened = []
+    opened: list[int] = []
     for term in terms:
         if term == ")" and opened:
             del kept[opened.pop() :]

@@ -1,13 +1,12 @@
 """Make a pipeline ready for `spacy package`."""
 
 import re
+from importlib.metadata import version
 from pathlib import Path
 
 from spacy.language import Language
 
-from .. import __version__
-
-REQUIREMENT = f"spacy-snowball>={__version__}"
+REQUIREMENT = f"spacy-snowball>={version('spacy-snowball')}"
 
 
 def package_name(name: str) -> str:

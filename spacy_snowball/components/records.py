@@ -51,7 +51,7 @@ def relations(doc: Doc) -> list[Relation]:
 def sourced_relations(doc: Doc, accepted_only: bool = False) -> Iterator[tuple[str, Relation]]:
     """Yield each record whose arguments are all still there, with the component that wrote it."""
     for key in sorted(_keys(doc)):
-        for record in doc.user_data[key] or ():
+        for record in _store(doc)[key] or ():
             if accepted_only and not record["accepted"]:
                 continue
             args = [_span(doc, key[2] + offset, text, label) for offset, text, label in record["args"]]
@@ -63,7 +63,7 @@ def sourced_relations(doc: Doc, accepted_only: bool = False) -> Iterator[tuple[s
 def set_relations(doc: Doc, found: Iterable[Relation], source: str = "gold") -> None:
     """Replace the records that `source` wrote before. Use it to put gold relations on a reference Doc."""
     for key in _keys(doc):
-        doc.user_data[key] = [record for record in doc.user_data[key] or () if record["source"] != source]
+        _store(doc)[key] = [record for record in _store(doc)[key] or () if record["source"] != source]
     for relation in found:
         head = relation.head
         record: dict[str, Any] = {
@@ -75,7 +75,7 @@ def set_relations(doc: Doc, found: Iterable[Relation], source: str = "gold") -> 
             "pattern": relation.pattern,
             "accepted": relation.accepted,
         }
-        doc.user_data.setdefault(("._.", LINKS, head.start_char, head.end_char), []).append(record)
+        _store(doc).setdefault(("._.", LINKS, head.start_char, head.end_char), []).append(record)
 
 
 def register_extensions() -> None:
@@ -91,8 +91,13 @@ def register_extensions() -> None:
             )
 
 
+def _store(doc: Doc) -> dict[Any, Any]:
+    """spaCy keeps the values of Span extensions here, under tuples."""
+    return doc.user_data
+
+
 def _keys(doc: Doc) -> list[tuple[Any, ...]]:
-    return [key for key in doc.user_data if isinstance(key, tuple) and key[:2] == ("._.", LINKS)]
+    return [key for key in _store(doc) if isinstance(key, tuple) and key[:2] == ("._.", LINKS)]
 
 
 def _span(doc: Doc, start: int, text: str, label: str) -> Span | None:

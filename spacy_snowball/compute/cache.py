@@ -13,6 +13,7 @@ import srsly
 
 DEFAULT_CACHE = Path(".snowball_cache")
 CHECKSUM_BYTES = 4
+_CACHED_CODE = ("compute", "language", "mentions", "candidates", "roles")
 
 
 def digest(*parts: object) -> str:
@@ -26,9 +27,12 @@ def digest(*parts: object) -> str:
 
 @cache
 def _code_digest() -> bytes:
-    from .. import __version__
-
-    return __version__.encode()
+    """Any change to the code or data that fills the cache gives new keys, whether or not the version changes."""
+    package = Path(__file__).parent.parent
+    files = (
+        path for folder in _CACHED_CODE for path in (package / folder).rglob("*") if path.suffix in (".py", ".toml")
+    )
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).digest()
 
 
 class Cache:

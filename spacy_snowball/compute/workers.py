@@ -54,7 +54,10 @@ class Workers:
             while running:
                 yield running.popleft().result()
         except BrokenProcessPool as error:
-            raise SnowballError("A worker died, perhaps for lack of memory. Run again with fewer --jobs.") from error
+            raise SnowballError(
+                "A worker died. If memory ran out, run again with fewer --jobs. "
+                'In a script, make this call under `if __name__ == "__main__":`.'
+            ) from error
 
 
 def _usable_cores() -> int:

@@ -31,7 +31,7 @@ def read_relations(folder: Path) -> dict[str, tuple[dict[str, Any], Model]]:
     """Return the config and the model of each relation component that has learned something."""
     from ..components.stored import STATE_FILE, decode
 
-    relations = {}
+    relations: dict[str, tuple[dict[str, Any], Model]] = {}
     for name, config in components(folder).items():
         if config.get("factory") in ("snowball_relations", "snowball_vs", "snowball_smt"):
             state = decode((folder / name / STATE_FILE).read_bytes(), folder / name)

@@ -92,7 +92,7 @@ class Teacher:
         keys, is_seed = facts[:, key], (beliefs.true & beliefs.given)[table.fact]
         evidence = shifted(beliefs.evidence, OPTIMISM_OF_A_KEY) * ~(beliefs.given & ~beliefs.true)[table.fact]
         least = min(MIN_WITNESS, np.sort(evidence)[-FEWEST_WITNESSES:][0])
-        seed = best_in_group(is_seed * 1.0, keys, keys.max() + 1, np.flatnonzero(is_seed))[keys]
+        seed = best_in_group(is_seed.astype(float), keys, keys.max() + 1, np.flatnonzero(is_seed))[keys]
         has_seed = seed >= 0
         witness = np.where(has_seed, seed, self._witnesses(evidence, keys, least, other_document=True))
         sureness = np.where(has_seed, 1, evidence[witness]) * (witness >= 0)

@@ -21,6 +21,7 @@ from .protocol import Beliefs, Pattern, Scores
 from .regression import Lessons, fit, sigmoid
 
 FOLDS = 3
+BROAD_ENOUGH = 4
 SMALLEST_WEIGHT = 0.005
 JUDGED_WEIGHT = 4.0
 
@@ -37,7 +38,7 @@ class Prior:
 # A key gives thousands of labels. Without one there are a few dozen, and the prior must do more.
 WITH_KEY = Prior(
     {kinds.LENGTH: -0.3, kinds.SKIPPED_NAME: -1.5, kinds.STEP: -0.4},
-    {kinds.PHRASE: 0.5, kinds.WORD: 1, kinds.SETTING: 2, kinds.GENERAL: 1},
+    {kinds.PHRASE: 0.5, kinds.WORD: 0.8, kinds.SETTING: 2, kinds.GENERAL: 1},
     intercept=-1,
 )
 WITHOUT_KEY = Prior(
@@ -54,7 +55,7 @@ class WeightedScorer(ABC):
 
     name: ClassVar[str]
 
-    language: tuple[str, str]
+    language: Sequence[str]  # the arguments of `lexicon`
     names: Sequence[str]
     stances: Sequence[str] = ("",)
     intercept: float = 0.0
@@ -92,7 +93,7 @@ class WeightedScorer(ABC):
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {"language": tuple(data["language"]), "patterns": [Pattern(*p) for p in data["patterns"]]})
+        return replace(cls(**data), patterns=[Pattern(*pattern) for pattern in data["patterns"]])
 
 
 class SurfaceScorer(WeightedScorer):
@@ -154,7 +155,9 @@ class WeightedLearner:
         scores = _scores(self._candidates, odds, counts, pattern_of[credited])
         if beliefs.key is None:
             held_out = self._held_out(beliefs, lessons, expected, penalty, prior.intercept)
-            scores = scores._replace(held_out_odds=np.column_stack([odds[:, 0], held_out + odds.sum(axis=1).mean() - odds[:, 0]]))
+            scores = scores._replace(
+                held_out_odds=np.column_stack([odds[:, 0], held_out + odds.sum(axis=1).mean() - odds[:, 0]])
+            )
         return scorer, scores
 
     def _priors(self, prior: Prior, beliefs: Beliefs) -> tuple[Floats, Floats]:
@@ -165,7 +168,7 @@ class WeightedLearner:
             penalty[self._kind == kind] = strength
         if beliefs.key is not None:
             # In a large corpus, a pattern of few names is one story retold, and its agreement with itself is idle.
-            penalty[(self._breadth < min(len(self._candidates) / 4000, 8)) & (expected == 0)] = np.inf
+            penalty[(self._breadth < min(len(self._candidates) / 4000, BROAD_ENOUGH)) & (expected == 0)] = np.inf
         for text, is_right in beliefs.patterns.items():
             judged = np.isin(self._features, [kinds.PHRASE + text, kinds.WORD + text])
             expected[judged], penalty[judged] = JUDGED_WEIGHT if is_right else -2 * JUDGED_WEIGHT, FIRM

@@ -31,7 +31,7 @@ def mark(
     extra: Sequence[Entity] = (),
     terms: TermLists = (),
 ) -> MarkedText:
-    """Take a plain text's `entities` as they are or, given its `names`, only the quantities. Add `extra` and `terms`."""
+    """Take a plain text's `entities` as they are or, given its `names`, only the quantities; then add the rest."""
     starts = starts or sentence_starts(text, lexicon, entities if names is None else ())
     kept = [entity for entity in entities if names is None or entity[2] in QUANTITIES]
     spans = {*kept, *extra, *(find_terms(text, terms) if terms else ())}

@@ -24,4 +24,4 @@ class Sources:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        return cls(**data | {"terms": tuple((label, tuple(listed)) for label, listed in data["terms"])})
+        return replace(cls(**data), terms=tuple((label, tuple(listed)) for label, listed in data["terms"]))

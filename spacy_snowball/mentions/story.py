@@ -111,7 +111,8 @@ def _short_forms(name: str, label: str, lexicon: Lexicon) -> list[str]:
 
 def _references(text: str, starts: Sequence[int], mentions: Sequence[Mention], lexicon: Lexicon) -> Iterator[Mention]:
     """Point "the Oslo-based company" at the organisation that last opened a sentence."""
-    organizations = [mention for mention in mentions if mention.label == ORGANIZATION]
+    # A name in brackets is a source or an alias, not what the text is about.
+    organizations = [name for name in mentions if name.label == ORGANIZATION and text[name.start - 1] != "("]
     topics = [name for name in organizations if name.start - starts[bisect_right(starts, name.start) - 1] < 3]
     topics = topics if topics and topics[0] is organizations[0] else organizations[:1] + topics
     topic_ends, ends = [topic.end for topic in topics], [mention.end for mention in mentions]

@@ -83,7 +83,10 @@ class Election:
     def _is_doubtful(self, segment: Segment, label: str) -> bool:
         """Most names that the tagger cannot place are organisations', and so are its people with no first name."""
         if label == UNKNOWN:
-            return not self._is_common(segment.text) and len(segment.text) > 2
+            is_name = not (
+                self._is_common(segment.text) or self._lexicon.legal_forms.issuperset(self._words[segment.text])
+            )
+            return is_name and len(segment.text) > 2
         words = self._words[segment.text]
         is_rare = self._counts[segment.text] < FREQUENT
         has_common_word = any(map(self._segmenter.is_common, words[1:])) and words[0] not in self._first_names
@@ -96,7 +99,7 @@ class Election:
             return PLACE
         if spelling in lexicon.gazetteer.adjectives:
             return ADJECTIVE
-        if len(words) == 1 and (len(spelling) < 2 or self._is_common(name) or spelling in lexicon.legal_forms):
+        if lexicon.legal_forms.issuperset(words) or (len(words) == 1 and (len(name) < 2 or self._is_common(name))):
             return UNKNOWN
         if len(words) > 1 and (words[-1] in lexicon.legal_forms or words[-1] in lexicon.organization_endings):
             return ORGANIZATION
@@ -137,8 +140,8 @@ def votes_in(
 ) -> Iterator[tuple[str, str]]:
     """Yield each name of a plain text that was tagged in full, with the label that the tagger gave it there."""
     starts = [entity.start for entity in entities]
-    for phrase, *place in scan.phrases:
+    for phrase, first, last in scan.phrases:
         for segment in segments[phrase]:
-            start, end = locate(text, *place, segment.start, segment.end)
+            start, end = locate(text, first, last, segment.start, segment.end)
             near = entities[max(bisect_left(starts, start) - 1, 0) : bisect_left(starts, end)]
             yield segment.text, label_at(near, start, end)

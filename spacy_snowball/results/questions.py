@@ -73,7 +73,9 @@ class Questions:
             return
         worded = np.mean(odds, axis=0)
         is_alone = np.bincount(table.fact)[table.fact[candidate]] == 1
-        clear = np.flatnonzero(is_alone & (self._own[self._best] == 0) & (worded >= np.median(worded[self._risk > 0.3])))
+        clear = np.flatnonzero(
+            is_alone & (self._own[self._best] == 0) & (worded >= np.median(worded[self._risk > 0.3]))
+        )
         stances = {n: table.contexts[table.context[candidate[n]]].stance for n in clear[np.argsort(-worded[clear])]}
         counts = Counter(stance for stance in stances.values() if stance and stance not in NEVER_EVIDENCE)
         for commonest, count in counts.most_common(1):
