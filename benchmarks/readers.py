@@ -19,6 +19,7 @@ from pathlib import Path
 
 import openpyxl
 import spacy
+from harness import print_table
 from spacy.tokens import DocBin
 
 from spacy_snowball.corpus.reading import read_corpus
@@ -99,9 +100,8 @@ def main() -> None:
         seconds = {path.name: cpu_seconds(partial(read_corpus, [path])) for path in sorted(folder.iterdir())}
         for name in ("plain.jsonl", "plain.jsonl.xz"):
             seconds[f"bare json.loads, {name}"] = cpu_seconds(partial(bare_loads, folder / name))
-    print(f"{len(texts):,} documents, {sum(map(len, texts)):,} characters")
-    for name, value in seconds.items():
-        print(f"{name:34}{value:8.3f} s{value / seconds['plain.jsonl']:8.1f} x")
+    rows = ((f"`{name}`", f"{value:.2f}", f"{value / seconds['plain.jsonl']:.1f}") for name, value in seconds.items())
+    print_table(("Read from", "Seconds", "Times plain JSON Lines"), rows)
 
 
 if __name__ == "__main__":

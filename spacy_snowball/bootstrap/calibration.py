@@ -7,9 +7,9 @@ from scipy.sparse import csr_array
 
 from ..arrays import Floats, group_max
 from ..candidates.table import Candidates
-from ..learners.lessons import background
 from ..learners.protocol import Beliefs, Scores
 from ..learners.regression import Lessons, fit, logit, sigmoid
+from ..learners.witnesses import background
 
 # For a learner's expected and learned odds: the weight to start from, and how firmly it is held there.
 WEIGHTS, PENALTIES = (0.7, 0.4), (30.0, 3.0)

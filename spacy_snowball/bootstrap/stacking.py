@@ -10,7 +10,7 @@ from ..arrays import Floats, group_max, group_sum
 from ..candidates.keys import best_rival, outdone
 from ..candidates.rivals import LocalRivals, mirrors, right_way_round
 from ..candidates.table import Candidates
-from ..learners.lessons import FEWEST_WITNESSES, OPTIMISM_OF_A_KEY
+from ..learners.lessons_with_key import FEWEST_WITNESSES, OPTIMISM
 from ..learners.protocol import Beliefs, Scores
 from ..learners.regression import sigmoid
 from ..learners.thresholds import Thresholds
@@ -56,7 +56,7 @@ class Stack:
         return replace(self, weights=by_learner, intercept=intercept, base_rate=base_rate)
 
     def combine(self, scores: Mapping[str, Scores], candidates: Candidates, key: int | None) -> Verdict:
-        statements = self._confidence(scores, 0 if key is None else -OPTIMISM_OF_A_KEY)
+        statements = self._confidence(scores, 0 if key is None else -OPTIMISM)
         support = statements
         if ((mirror := mirrors(candidates.facts)) >= 0).any():
             statements *= right_way_round(statements, candidates)

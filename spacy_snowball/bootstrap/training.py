@@ -10,8 +10,9 @@ from ..arrays import Bools, Floats
 from ..candidates.keys import contradicted
 from ..candidates.sightings import Sightings
 from ..errors import SnowballError
-from ..learners.lessons import Teacher
-from ..learners.weighted import PathScorer, SurfaceScorer, WeightedLearner, WeightedScorer
+from ..learners.teacher import Teacher
+from ..learners.weighted import PathScorer, SurfaceScorer, WeightedScorer
+from ..learners.weighted_learner import WeightedLearner
 from ..mentions.directory import Corrections
 from .combiner import Verdict
 from .key_choice import KeyChoice, choose_key, contradicting

@@ -38,6 +38,12 @@ def logit(probability: float) -> float:
     return float(np.log(probability / (1 - probability)))
 
 
+def shifted(probability: Floats, odds: float) -> Floats:
+    """Add to the log-odds. Nought stays nought."""
+    lift = np.exp(odds)
+    return probability * lift / (1 + probability * (lift - 1))
+
+
 def fit(
     features: csr_array, lessons: Lessons, expected: Floats, penalty: Floats, intercept: float, steps: int = 60
 ) -> tuple[Floats, float]:

@@ -1,0 +1,31 @@
+"""Find, for each statement, another that can speak for or against it."""
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, best_in_group
+from ..candidates.table import Candidates
+
+BACKGROUND_SIZE = 4000
+
+
+class Witnesses:
+    """Statements that begin and end alike are one wording. They cannot confirm each other, or patterns would drift."""
+
+    def __init__(self, candidates: Candidates) -> None:
+        numbers: dict[tuple[object, ...], int] = {}
+        ends = ((one.order, one.core.partition(" ")[0], one.core.rpartition(" ")[2]) for one in candidates.contexts)
+        self.wording = np.array([numbers.setdefault(end, len(numbers)) for end in ends], int)[candidates.context]
+        self._document = candidates.document
+
+    def find(self, evidence: Floats, groups: Ints, least: float, *, other_document: bool) -> Ints:
+        """Return, for each statement, the surest one of its group in another wording, or -1."""
+        size = groups.max() + 1
+        sure = np.flatnonzero((evidence >= least) & (evidence > 0))
+        best = best_in_group(evidence, groups, size, sure)[groups]
+        alike = (self.wording == self.wording[best]) | (other_document & (self._document == self._document[best]))
+        return np.where(alike, best_in_group(evidence, groups, size, sure[~alike[sure]])[groups], best)
+
+
+def background(size: int) -> Bools:
+    """Mark a fixed sample of statements, to stand for all."""
+    return np.random.default_rng(0).random(size) * size < BACKGROUND_SIZE

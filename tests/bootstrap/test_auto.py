@@ -1,0 +1,167 @@
+"""The default strategy, on small made-up corpora whose right answers are known."""
+
+import json
+import random
+from dataclasses import replace
+
+import pytest
+import spacy
+
+from spacy_snowball.bootstrap.model import Model
+from spacy_snowball.bootstrap.settings import Settings
+from spacy_snowball.bootstrap.training import Teaching, Trainer
+from spacy_snowball.candidates.collection import HeldCollection
+from spacy_snowball.candidates.schema import Schema
+from spacy_snowball.candidates.sightings import Sightings
+from spacy_snowball.corpus.document import Entity
+from spacy_snowball.language.lexicon import lexicon
+from spacy_snowball.mentions.marking import mark
+from spacy_snowball.mentions.sources import Sources
+from spacy_snowball.results.tabulation import rows_of
+
+SEATS = ["{0}, based in {1}, grew.", "{1}-based {0} grew.", "Shares of {0} of {1} rose."]
+VISITS = ["{0} sold vans in {1}.", "{0} said that demand in {1} was weak."]
+
+
+def firm(n):
+    return f"Firm{n}x"
+
+
+def town(n):
+    return f"Town{n}x"
+
+
+def sightings(statements, types="ORG,GPE", parse=None):
+    """Each statement is a template and its two names, and is a document of its own."""
+    texts = []
+    for template, *names in statements:
+        text = template.format(*names)
+        spans = [
+            Entity(text.index(name), text.index(name) + len(name), label)
+            for name, label in zip(names, types.split(","), strict=True)
+        ]
+        texts.append(mark(text, lexicon("en"), entities=sorted(spans)))
+    return Sightings(HeldCollection(texts, lexicon("en"), Sources(), parse), Schema.parse(types))
+
+
+def train(statements, seeds, key="auto", types="ORG,GPE", parse=None, **teaching):
+    trainer = Trainer(sightings(statements, types, parse), Settings(), key)
+    return trainer.train(Teaching(columns=("a", "b"), seeds=seeds, **teaching))
+
+
+def rows(trained):
+    return {row.cells for row in rows_of(trained.judgement, None, trained)}
+
+
+@pytest.fixture(scope="module")
+def news():
+    """The five seeds have only the first wording. Each other firm has two of the three, and two visits elsewhere."""
+    lots = random.Random(0)
+    statements = [(SEATS[0], firm(n), town(n)) for n in range(5)]
+    for n in range(5, 80):
+        statements += [(template, firm(n), town(n)) for template in lots.sample(SEATS, 2)]
+    return statements + [(visit, firm(n), town(100 + lots.randrange(30))) for n in range(80) for visit in VISITS]
+
+
+SEEDS = [(firm(n), town(n)) for n in range(5)]
+SEATED = {(firm(n), town(n)) for n in range(80)}
+
+
+def test_wordings_that_no_seed_has_are_learned_and_distractors_are_not(news):
+    trained = train(news, SEEDS)
+
+    assert rows(trained) == SEATED
+    assert trained.judgement.model.key == 0
+    assert len(trained.history.gains) < Settings().loop.max_rounds
+
+
+def test_the_same_input_gives_the_same_model(news):
+    assert train(news, SEEDS).judgement.model.to_data() == train(news, SEEDS).judgement.model.to_data()
+
+
+def test_a_saved_model_scores_as_learning_did_and_holds_no_name(news):
+    judgement = train(news, SEEDS).judgement
+    saved = json.dumps(judgement.model.to_data())
+
+    again = Model.from_data(json.loads(saved)).judge(judgement.sightings)
+
+    assert again.verdict.candidates == pytest.approx(judgement.verdict.candidates)
+    assert again.credit.tolist() == judgement.credit.tolist()
+    assert "firm1" not in saved.lower()
+
+
+@pytest.mark.parametrize(
+    "template",
+    ["{0} is not based in {1}.", "{0}, formerly based in {1}, grew.", "{0} will be based in {1}."],
+)
+def test_a_hedged_statement_is_no_evidence(news, template):
+    assert rows(train([*news, (template, "Hedgex", town(1))], SEEDS)) == SEATED
+
+
+def test_an_inferred_key_spares_a_second_value_that_is_as_clear_and_a_given_key_does_not(news):
+    twice = [*news, *((template, "Twinx", place) for template in SEATS[:1] for place in (town(1), town(2)))]
+    twice.append((SEATS[1], "Twinx", town(1)))
+
+    def values(key):
+        return {place for name, place in rows(train(twice, SEEDS, key)) if name == "Twinx"}
+
+    assert values("auto") == {town(1), town(2)}
+    assert values("first") == {town(1)}
+
+
+def test_a_many_valued_relation_gets_no_key_and_keeps_every_value():
+    true = {(firm(n), town((n + step) % 40)) for n in range(40) for step in (0, 7, 19)}
+    statements = [("{0} opened a plant in {1}.", *pair) for pair in sorted(true)]
+    statements += [(VISITS[1], firm(n), town(100 + n)) for n in range(40)]
+
+    trained = train(statements, SEEDS)
+
+    assert trained.judgement.model.key is None
+    assert rows(trained) == true
+
+
+def test_a_rejected_pattern_finds_nothing_more(news):
+    lone = [*news, (SEATS[1], "Lonex", town(1))]
+
+    assert ("Lonex", town(1)) in rows(train(lone, SEEDS))
+    assert ("Lonex", town(1)) not in rows(train(lone, SEEDS, pattern_answers={"[2] - based [1]": False}))
+
+
+def test_denying_a_row_lets_its_rival_in(news):
+    rivals = [*news, *((template, "Twinx", town(1)) for template in SEATS), (SEATS[0], "Twinx", town(2))]
+
+    found = rows(train(rivals, SEEDS, "first", row_answers={("Twinx", town(1)): False}))
+
+    assert found - SEATED == {("Twinx", town(2))}
+
+
+def test_direction_is_right_in_the_active_and_the_passive():
+    buyers = ["Norvane", "Calder", "Tessaro", "Quillon", "Halvern", "Ardmoor", "Sorrel", "Pellam", "Corvale", "Lumora"]
+    deals = list(zip(buyers, (f"{name}tech" for name in reversed(buyers)), strict=True))
+    deals = [(buyer, f"Ex{target.lower()}") for buyer, target in deals]
+    wordings = ["Last year {0} acquired {1}.", "Last year {1} was acquired by {0}."]
+    statements = [(wording, *deal) for deal in deals[:5] for wording in wordings]
+    statements += [(wordings[n % 2], *deal) for n, deal in enumerate(deals[5:])]
+    statements += [("Last year {0} sued {1} over a patent.", buyers[n], buyers[n - 1]) for n in range(10)]
+
+    trained = train(statements, deals[:5], types="ORG,ORG", parse=spacy.load("en_core_web_sm").pipe)
+
+    assert set(trained.judgement.model.scorers) == {"surface", "path"}
+    assert rows(trained) == set(deals)
+
+
+def test_only_the_likeliest_statements_are_parsed_when_there_are_too_many(news):
+    parsed = []
+    nlp = spacy.load("en_core_web_sm")
+
+    def parse(texts):
+        texts = list(texts)
+        parsed.extend(texts)
+        return nlp.pipe(texts)
+
+    settings = Settings()
+    settings = replace(settings, auto=replace(settings.auto, max_parsed=40))
+    Trainer(sightings(news, parse=parse), settings, "none").train(Teaching(columns=("a", "b"), seeds=SEEDS))
+
+    assert parsed
+    assert not any("vans" in text or "demand" in text for text in parsed)
