@@ -30,12 +30,17 @@ def first_of_each(*columns: Ints) -> Ints:
     return np.sort(order[is_new])
 
 
+def pair_codes(ones: Ints, others: Ints) -> Ints:
+    """Return one number for each pair of non-negative 32-bit integers, which sorts as the pair does."""
+    return ones.astype(np.int64) << 32 | others
+
+
 def number_rows(rows: Ints) -> tuple[Ints, Ints]:
     """Return the distinct rows of non-negative integers, sorted, and which of them each row is."""
     numbers = np.zeros(len(rows), dtype=np.int64)
     first = numbers[:0]
     for column in rows.T:
-        _, first, numbers = np.unique(numbers << 32 | column, return_index=True, return_inverse=True)
+        _, first, numbers = np.unique(pair_codes(numbers, column), return_index=True, return_inverse=True)
     return rows[first], numbers
 
 

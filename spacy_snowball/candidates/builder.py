@@ -1,18 +1,21 @@
 """Find every tuple of mentions that could state the relation, with the words around it."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints
 from ..corpus.document import Document
 from ..errors import SnowballError
+from ..language.casing import is_sentence_case
 from ..language.lexicon import Lexicon
 from ..language.spelling import plain, terms
 from ..mentions.labels import NOUN_PHRASE, QUANTITIES
-from ..mentions.table import DOCUMENT, FORM, SENTENCE_START, Form, MentionTable
+from ..mentions.table import DOCUMENT, FORM, SENTENCE_END, SENTENCE_START, Form, MentionTable
 from . import clauses
 from .context import SIDE_TERMS, Context, slot
 from .schema import Schema
@@ -30,12 +33,14 @@ class Tuples(NamedTuple):
 
 
 class _Placed(NamedTuple):
-    """A mention, as terms `start` to `end` of its sentence."""
+    """A mention, as terms `start` to `end` of its sentence, and as characters of its text."""
 
     row: int
     start: int
     end: int
     form: Form
+    first_character: int
+    end_character: int
 
 
 def build_shard(
@@ -47,9 +52,9 @@ def build_shard(
     rows = np.flatnonzero(_in_promising_sentence(table, schema))
     numbered = zip(rows.tolist(), table.rows[rows].tolist(), strict=True)
     for document, in_document in groupby(numbered, key=lambda mention: mention[1][DOCUMENT]):
-        text = plain(documents[document].text)
+        text = plain(documents[document].text, keep=documents[document].spans or ())
         for _, in_sentence in groupby(in_document, key=lambda mention: mention[1][SENTENCE_START]):
-            sentence, placed = _read_sentence(text, list(in_sentence), table.forms, schema)
+            sentence, placed = _read_sentence(text, list(in_sentence), table.forms, schema, lexicon)
             for arguments in _tuples(placed, schema, documents[document].id):
                 context = _context(sentence, arguments, lexicon)
                 found += [*(argument.row for argument in arguments), contexts.setdefault(context, len(contexts))]
@@ -57,7 +62,7 @@ def build_shard(
     return columns[:, :-1].copy(), columns[:, -1].copy(), list(contexts)
 
 
-def _in_promising_sentence(table: MentionTable, schema: Schema) -> np.ndarray:
+def _in_promising_sentence(table: MentionTable, schema: Schema) -> Bools:
     """Mark the mentions whose sentence has something for every argument, so that no other is tokenised."""
     sentence = np.cumsum(np.diff(table.rows[:, [DOCUMENT, SENTENCE_START]], axis=0, prepend=-1).any(axis=1))
     promising = np.ones(len(sentence), dtype=bool)
@@ -68,20 +73,22 @@ def _in_promising_sentence(table: MentionTable, schema: Schema) -> np.ndarray:
 
 
 def _read_sentence(
-    text: str, mentions: list[tuple[int, list[int]]], forms: Sequence[Form], schema: Schema
+    text: str, mentions: list[tuple[int, list[int]]], forms: Sequence[Form], schema: Schema, lexicon: Lexicon
 ) -> tuple[list[str], list[_Placed]]:
     """Return the sentence's terms, in which each name is its label, and the mentions that could be arguments."""
     labels = schema.labels
-    names, cuts, wanted = {}, set(mentions[0][1][3:5]), []
+    bounds = mentions[0][1][SENTENCE_START], mentions[0][1][SENTENCE_END]
+    names = _names_like_cues(text, *bounds, lexicon)  # by start: an end, and the one term that stands for the stretch
+    wanted = []
     for row, (_, start, end, _, _, number) in mentions:
         form = forms[number]
         is_wanted = form.label in labels
         if form.spelling and form.label != NOUN_PHRASE and (is_wanted or form.label not in QUANTITIES):
             names[start] = end, f"<{form.label}>"
-            cuts |= {start, end}
         if is_wanted:
             wanted.append((row, start, end, form))
-            cuts |= {start, end}
+    cuts = {*bounds, *names, *(end for end, _ in names.values())}
+    cuts.update(offset for _, start, end, _ in wanted for offset in (start, end))
     sentence: list[str] = []
     position, covered = {}, 0
     for start, end in pairwise(sorted(cuts)):
@@ -92,7 +99,21 @@ def _read_sentence(
         elif start >= covered:
             sentence += terms(text[start:end])
     position[max(cuts)] = len(sentence)
-    return sentence, [_Placed(row, position[start], position[end], form) for row, start, end, form in wanted]
+    return sentence, [
+        _Placed(row, position[start], position[end], form, start, end) for row, start, end, form in wanted
+    ]
+
+
+def _names_like_cues(text: str, start: int, end: int, lexicon: Lexicon) -> dict[int, tuple[int, str]]:
+    """Find the likes of "May" and "Will". As terms they keep their capital, and so hedge nothing."""
+    found = {cue.start(): (cue.end(), cue[0]) for cue in _capitalised_cues(lexicon).finditer(text, start, end)}
+    return found if found and is_sentence_case(text[start:end]) else {}
+
+
+@cache
+def _capitalised_cues(lexicon: Lexicon) -> re.Pattern[str]:
+    cues = "|".join(re.escape(cue.capitalize()) for cue in sorted(lexicon.lower_case_cues)) or "(?!)"
+    return re.compile(rf"\b(?:{cues})\b")
 
 
 def _tuples(placed: list[_Placed], schema: Schema, document: str) -> Iterator[tuple[_Placed, ...]]:
@@ -115,7 +136,8 @@ def _tuples(placed: list[_Placed], schema: Schema, document: str) -> Iterator[tu
 
 
 def _apart(one: _Placed, other: _Placed) -> bool:
-    return (one.end <= other.start or other.end <= one.start) and one.form.key != other.form.key
+    overlap = one.first_character < other.end_character and other.first_character < one.end_character
+    return not overlap and one.form.key != other.form.key
 
 
 def _context(sentence: list[str], arguments: tuple[_Placed, ...], lexicon: Lexicon) -> Context:
@@ -129,9 +151,8 @@ def _context(sentence: list[str], arguments: tuple[_Placed, ...], lexicon: Lexic
     left, right = sentence[max(first.start - SIDE_TERMS, 0) : first.start], sentence[last.end : last.end + SIDE_TERMS]
     core, is_listed = clauses.core(middle, f"<{first.form.label}>", f"<{last.form.label}>", lexicon)
     stance = clauses.stance(left, core, right, lexicon)
-    if not lexicon.respectively.isdisjoint(sentence[last.end : last.end + 10]):
-        (one, listed), (other, also_listed) = (clauses.place_in_list(sentence, m.start, lexicon) for m in (first, last))
-        if listed == also_listed > 1:
-            stance, is_listed = stance if one == other else clauses.DETACHED, False
+    is_paired = clauses.paired_respectively(sentence, first.end - 1, last.end - 1, lexicon)
+    if is_paired is not None:
+        stance, is_listed = stance if is_paired else clauses.DETACHED, False
     traits = "referring" if not (first.form.spelling and last.form.spelling) else "listed" if is_listed else ""
     return Context(order, " ".join(left), " ".join(middle), " ".join(right), " ".join(core), stance, traits)

@@ -3,36 +3,53 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from ..arrays import Bools, Floats, number_rows
+from ..arrays import Bools, Floats, Ints, number_rows, pair_codes
 from .table import Candidates
 
 
-def rivalry(candidates: Candidates, key: int, among: Bools) -> csr_array:
-    """Return a (facts, facts) matrix that marks, for each fact, those `among` the chosen that contradict it.
+def strongest_rival(candidates: Candidates, key: int, among: Bools, strength: Floats | None = None) -> Ints:
+    """Return, for each fact, the strongest of those `among` the chosen that contradict it, or -1.
 
     Two facts contradict each other if they share the key and differ in a value, unless one value contains the other.
+    Each fact meets its key's chosen facts in order of strength, and nearly always stops at the first or second.
     """
-    facts = candidates.facts
+    facts, nested = candidates.facts, _nested(candidates)
     chosen = np.flatnonzero(among)
-    chosen = chosen[np.argsort(facts[chosen, key], kind="stable")]
-    first = np.searchsorted(facts[chosen, key], facts[:, key], side="left")
-    count = np.searchsorted(facts[chosen, key], facts[:, key], side="right") - first
-    one = np.repeat(np.arange(len(facts)), count)
-    other = chosen[np.arange(len(one)) - np.repeat(np.cumsum(count) - count - first, count)]
-    differ = ~compatible(candidates, facts[one], facts[other]).all(axis=1)
-    return csr_array((np.ones(differ.sum()), (one[differ], other[differ])), shape=(len(facts), len(facts)))
+    weakness = chosen if strength is None else -strength[chosen]
+    chosen = chosen[np.lexsort((weakness, facts[chosen, key]))]
+    turn = np.searchsorted(facts[chosen, key], facts[:, key], side="left")
+    end = np.searchsorted(facts[chosen, key], facts[:, key], side="right")
+    rival = np.full(len(facts), -1)
+    undecided = np.flatnonzero(turn < end)
+    while len(undecided):
+        other = chosen[turn[undecided]]
+        differs = ~_compatible(nested, facts[undecided], facts[other]).all(axis=1)
+        rival[undecided[differs]] = other[differs]
+        turn[undecided] += 1
+        undecided = undecided[~differs & (turn[undecided] < end[undecided])]
+    return rival
 
 
-def compatible(candidates: Candidates, ones: np.ndarray, others: np.ndarray) -> Bools:
-    """Say, entity by entity, whether two arrays name the same thing, or a place and its container."""
-    inner, outer = candidates.containment.T.astype(np.int64)
-    nested = np.concatenate([inner << 32 | outer, outer << 32 | inner])
-    return (ones == others) | np.isin(ones.astype(np.int64) << 32 | others, nested)
+def rivalry(candidates: Candidates, key: int, among: Bools) -> csr_array:
+    """Return a (facts, facts) matrix that marks, for each fact, the first `among` the chosen that contradicts it."""
+    rival = strongest_rival(candidates, key, among)
+    ones = np.flatnonzero(rival >= 0)
+    return csr_array((np.ones(len(ones)), (ones, rival[ones])), shape=(len(rival), len(rival)))
+
+
+def best_rival(candidates: Candidates, key: int, among: Bools, strength: Floats) -> Floats:
+    """Return, for each fact, the greatest strength of a chosen fact that contradicts it, or 0."""
+    return np.append(strength, 0.0)[strongest_rival(candidates, key, among, strength)].clip(min=0)
 
 
 def contradicted(candidates: Candidates, key: int, true: Bools) -> Bools:
     """Return the facts that contradict a true one."""
-    return (np.diff(rivalry(candidates, key, true).indptr) > 0) & ~true
+    return (strongest_rival(candidates, key, true) >= 0) & ~true
+
+
+def compatible(candidates: Candidates, ones: Ints, others: Ints) -> Bools:
+    """Say, entity by entity, whether two arrays name the same thing, or a place and its container."""
+    return _compatible(_nested(candidates), ones, others)
 
 
 def outdone(candidates: Candidates, key: int, among: Bools) -> Bools:
@@ -50,8 +67,12 @@ def outdone(candidates: Candidates, key: int, among: Bools) -> Bools:
     return np.isin(numbers[: len(among)], numbers[len(among) :])
 
 
-def best_rival(candidates: Candidates, key: int, among: Bools, strength: Floats) -> Floats:
-    """Return, for each fact, the greatest strength of a chosen fact that contradicts it, or 0."""
-    rivals = rivalry(candidates, key, among)
-    rivals.data = strength[rivals.indices]
-    return rivals.max(axis=1).toarray() if rivals.shape[0] else np.zeros(0)
+def _nested(candidates: Candidates) -> Ints:
+    """Return the sorted codes of each place with its container, both ways round, and last a code above any other."""
+    inner, outer = candidates.containment.T
+    return np.sort(np.concatenate([pair_codes(inner, outer), pair_codes(outer, inner), [np.iinfo(np.int64).max]]))
+
+
+def _compatible(nested: Ints, ones: Ints, others: Ints) -> Bools:
+    codes = pair_codes(ones, others)
+    return (ones == others) | (nested[np.searchsorted(nested, codes)] == codes)

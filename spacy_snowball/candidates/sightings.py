@@ -7,8 +7,9 @@ from functools import reduce
 import numpy as np
 
 from ..arrays import Bools, first_of_each, number_rows
-from ..mentions.directory import Corrections, Directory
+from ..mentions.directory import Directory
 from ..mentions.table import DOCUMENT, END, SENTENCE_END, SENTENCE_START, START
+from ..mentions.variants import Corrections
 from .collection import Collection
 from .context import Context
 from .kinship import merge_kindred

@@ -48,6 +48,9 @@ class Cache:
     def __contains__(self, key: str) -> bool:
         return self._path(key).is_file()
 
+    def keys_from(self, prefix: str) -> list[str]:
+        return sorted(path.name for path in (self.folder / "entries").glob(f"{prefix}*"))
+
     def get(self, key: str) -> Any:
         """Return what was stored, with lists as tuples, or None if it is missing or damaged."""
         try:

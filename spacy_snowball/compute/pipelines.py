@@ -1,16 +1,16 @@
 """Load a spaCy pipeline once in each process, and say exactly which one it is."""
 
+import hashlib
 import re
 import threading
-from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Generator, Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from importlib import metadata, util
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import SnowballError
-from .cache import digest
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -31,15 +31,14 @@ class Pipeline:
     gpu_id: int = -1
     # Whether it is one of spaCy's own trained pipelines, whose components and labels we know.
     is_stock: bool = False
+    # The full path of a pipeline in a folder, since a worker has another working directory.
+    folder: str = field(default="", repr=False)
 
     @classmethod
     def find(cls, name: str, gpu_id: int = -1) -> "Pipeline":
         """Locate an installed package, a folder or `blank:xx`, without loading it."""
-        folder = locate(name)
-        files = sorted(path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc") if folder else []
-        contents = (digest(path.name, path.read_bytes()) for path in files)
-        fingerprint = digest(name if folder is None else "", metadata.version("spacy"), *contents)
-        return cls(name, fingerprint, gpu_id, is_stock=bool(_STOCK_NAME.fullmatch(name)))
+        folder = str(Path(name).absolute()) if locate(name) == Path(name) else ""
+        return cls(name, _fingerprint(name), gpu_id, bool(_STOCK_NAME.fullmatch(name)), folder)
 
     def shared(self) -> "Language":
         """Return this process's own copy. Do not change or save it: its vocabulary has seen the corpus."""
@@ -51,8 +50,11 @@ class Pipeline:
             return self.name.removeprefix("blank:").partition("_")[0]
         return self.shared().lang or "xx"
 
-    def annotate(self, texts: Iterable[str], components: Collection[str]) -> Iterator["Doc"]:
-        """Yield each text as a Doc, valid until the next. A stock pipeline runs only what the components need."""
+    def annotate(self, texts: Iterable[str], components: Collection[str]) -> Generator["Doc", None, None]:
+        """Yield each text as a Doc, valid until the next. A stock pipeline runs only what the components need.
+
+        Read to the end, or close the generator: until then no other call can begin.
+        """
         nlp = self.shared()
         needed = needed_by(nlp, components) if self.is_stock or "parser" in components else nlp.pipe_names
         ours = [name for name in nlp.pipe_names if nlp.get_pipe_meta(name).factory.startswith("snowball_")]
@@ -70,7 +72,7 @@ class Pipeline:
             except ValueError as error:
                 raise SnowballError(f"Cannot use GPU {self.gpu_id}: {error}") from error
         try:
-            return spacy.load(self.name)
+            return spacy.load(self.folder or self.name)
         except SnowballError:
             raise
         except (OSError, ValueError, ImportError) as error:
@@ -104,10 +106,29 @@ def _batches(texts: Iterable[str]) -> Iterator[list[str]]:
 def _load_once(pipeline: Pipeline) -> "Language":
     from thinc.api import use_ops
 
+    try:
+        is_the_same = _fingerprint(pipeline.folder or pipeline.name) == pipeline.fingerprint
+    except SnowballError:
+        is_the_same = False
+    if not is_the_same:  # Its answers would be cached as another pipeline's.
+        raise SnowballError(
+            f"The pipeline {pipeline.folder or pipeline.name!r} is missing, or is not the one that this run began "
+            "with. On a cluster, every worker needs the same spaCy and the same pipeline, a folder at the same path."
+        )
     if pipeline.gpu_id >= 0:
         return pipeline.fresh()
     with use_ops("numpy", use_blis=False):  # NumPy's own BLAS is a third faster on spaCy's small layers.
         return pipeline.fresh()
+
+
+def _fingerprint(name: str) -> str:
+    folder = locate(name)
+    hasher = hashlib.sha256(f"{metadata.version('spacy')} {'' if folder else name}".encode())
+    for path in sorted(folder.rglob("*")) if folder else ():
+        if path.is_file() and path.suffix != ".pyc":
+            with path.open("rb") as file:
+                hasher.update(path.name.encode() + hashlib.file_digest(file, "sha256").digest())
+    return hasher.hexdigest()
 
 
 def locate(name: str) -> Path | None:

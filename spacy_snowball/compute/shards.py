@@ -1,15 +1,16 @@
 """Hold a corpus on disk in shards, and map cached functions over them."""
 
-import zlib
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import srsly
 
-from ..corpus.document import Document, Entity
+from ..corpus.document import Document
 from ..errors import SnowballError
 from .cache import Cache, digest
+from .memo import Memo, Question
+from .packing import batches, pack, unpack
 from .progress import tracked
 from .workers import Workers
 
@@ -40,8 +41,8 @@ class ShardedCorpus:
     ) -> "ShardedCorpus":
         """Stream the documents into shards of about `characters` each."""
         shards = []
-        for batch in tracked(_batches(documents, characters), "Reading"):
-            packed = srsly.msgpack_dumps([(doc.id, doc.text, doc.spans, dict(doc.fields)) for doc in batch])
+        for batch in tracked(batches(documents, characters), "Reading"):
+            packed = pack(batch)
             with_spans = sum(doc.spans is not None for doc in batch)
             shard = Shard(digest(packed), len(batch), sum(len(doc.text) for doc in batch), with_spans)
             if cache.get(shard.key) is None:
@@ -50,7 +51,7 @@ class ShardedCorpus:
         return cls(shards, cache, workers)
 
     def read(self, shard: Shard) -> list[Document]:
-        return _unpack(self._packed(shard))
+        return unpack(self._packed(shard))
 
     def map(
         self,
@@ -80,25 +81,26 @@ class ShardedCorpus:
     def ask(
         self,
         function: Callable[..., Sequence[Any]],
-        questions: Sequence[Sequence[Hashable]],
+        questions: Sequence[Sequence[Question]],
         *arguments: object,
         questions_a_second: float,
         description: str,
     ) -> list[dict[Any, Any]]:
         """Return each shard's answers by question, from `function(documents, questions, *arguments)`.
 
-        Answers are cached one by one, so a later run pays only for the questions that are new.
+        Answers are cached one by one, so a later run pays only for the questions and documents that are new.
         """
-        keys = [digest(function.__qualname__, shard.key, arguments) for shard in self.shards]
-        answers = [dict(self.cache.get(key) or ()) if asked else {} for key, asked in zip(keys, questions, strict=True)]
-        unanswered = {n: [q for q in dict.fromkeys(asked) if q not in answers[n]] for n, asked in enumerate(questions)}
-        unanswered = {n: asked for n, asked in unanswered.items() if asked}
-        tasks = ((function, self._packed(self.shards[n]), (asked, *arguments)) for n, asked in unanswered.items())
-        fresh = self.workers.map(_apply, tasks, sum(map(len, unanswered.values())) / questions_a_second)
-        for n, result in tracked(zip(unanswered, fresh, strict=True), description, len(unanswered)):
-            answers[n].update(zip(unanswered[n], srsly.msgpack_loads(result, use_list=False), strict=True))
-            self.cache.put(keys[n], list(answers[n].items()))
-        return answers
+        texts = {n: self._text_digests(self.shards[n]) for n, asked in enumerate(questions) if asked}
+        memo = Memo(self.cache, digest(function.__qualname__, arguments), texts)
+        new = {n: asked for n in texts if (asked := memo.unanswered(n, questions[n]))}
+        tasks = ((function, self._packed(self.shards[n]), (asked, *arguments)) for n, asked in new.items())
+        fresh = self.workers.map(_apply, tasks, sum(map(len, new.values())) / questions_a_second)
+        for n, result in tracked(zip(new, fresh, strict=True), description, len(new)):
+            memo.add(n, new[n], srsly.msgpack_loads(result, use_list=False))
+        return [{question: memo.answer(n, question) for question in asked} for n, asked in enumerate(questions)]
+
+    def _text_digests(self, shard: Shard) -> list[str]:
+        return [digest(document.text.encode()) for document in self.read(shard)]
 
     def _packed(self, shard: Shard) -> bytes:
         if (packed := self.cache.get(shard.key)) is None:
@@ -107,26 +109,4 @@ class ShardedCorpus:
 
 
 def _apply(function: Callable[..., Any], packed: bytes, arguments: tuple[Any, ...]) -> bytes:
-    return srsly.msgpack_dumps(function(_unpack(packed), *arguments))
-
-
-def _unpack(packed: bytes) -> list[Document]:
-    return [
-        Document(doc_id, text, None if spans is None else tuple(map(Entity._make, spans)), fields)
-        for doc_id, text, spans, fields in srsly.msgpack_loads(packed)
-    ]
-
-
-def _batches(documents: Iterable[Document], characters: int) -> Iterator[list[Document]]:
-    """Cut where a document's own content says so, so that adding one leaves the other shards as they were."""
-    batch: list[Document] = []
-    size = 0
-    for document in documents:
-        batch.append(document)
-        size += len(document.text)
-        lot = zlib.crc32(document.text.encode(errors="replace")) / 2**32
-        if size >= 3 * characters or (size >= characters / 2 and lot < 2 * len(document.text) / characters):
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+    return srsly.msgpack_dumps(function(unpack(packed), *arguments))

@@ -2,11 +2,13 @@
 
 import multiprocessing
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
+from functools import partial
 from typing import Any, Self, TypeVar
 
 from ..errors import SnowballError
@@ -15,6 +17,9 @@ Result = TypeVar("Result")
 
 # Starting a worker costs about two seconds of importing spaCy, so a shorter job stays in this process.
 SECONDS_WORTH_A_POOL = 8.0
+# So few shards wait for each worker that the corpus is never in memory.
+TASKS_IN_HAND = 2
+SECONDS_FOR_A_SCHEDULER, SECONDS_FOR_A_WORKER = 10, 60
 
 
 class Workers:
@@ -27,7 +32,9 @@ class Workers:
         self._executor: Executor | None = None
         self._resources = ExitStack()
         if scheduler:
-            self._executor, self._jobs = _connect(scheduler, self._resources)
+            with ExitStack() as attempt:
+                self._executor, self._jobs = _connect(scheduler, attempt)
+                self._resources = attempt.pop_all()
 
     def __enter__(self) -> Self:
         return self
@@ -40,7 +47,7 @@ class Workers:
     ) -> Iterator[Result]:
         """Yield `function(*task)` for each task, in order. `seconds` is a rough guess of the work on one core."""
         if self._executor is None and self._jobs > 1 and seconds >= SECONDS_WORTH_A_POOL:
-            self._executor = ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"))
+            self._executor = ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"), _end_with_parent)
             self._resources.callback(self._executor.shutdown, cancel_futures=True)
         if self._executor is None:
             yield from (function(*task) for task in tasks)
@@ -48,8 +55,9 @@ class Workers:
         running: deque[Future[Result]] = deque()
         try:
             for task in tasks:
-                running.append(self._executor.submit(function, *task))
-                if len(running) > 2 * self._jobs:  # Only a few shards are ever in memory.
+                # Dask would search bare arguments for tasks of its own.
+                running.append(self._executor.submit(partial(function, *task)))
+                if len(running) > TASKS_IN_HAND * self._jobs:
                     yield running.popleft().result()
             while running:
                 yield running.popleft().result()
@@ -58,6 +66,19 @@ class Workers:
                 "A worker died. If memory ran out, run again with fewer --jobs. "
                 'In a script, make this call under `if __name__ == "__main__":`.'
             ) from error
+        except CancelledError as error:
+            raise SnowballError("The cluster dropped the work. Run again to go on from the cache.") from error
+
+
+def _end_with_parent() -> None:
+    """Without this, the workers of a run that was killed would wait for ever."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _usable_cores() -> int:
@@ -70,8 +91,8 @@ def _connect(address: str, resources: ExitStack) -> tuple[Executor, int]:
     except ImportError as error:
         raise SnowballError("--scheduler needs Dask. Install spacy-snowball with its [cluster] extra.") from error
     try:
-        client = resources.enter_context(Client(address, timeout=10))
-        client.wait_for_workers(1, timeout=60)
+        client = resources.enter_context(Client(address, timeout=SECONDS_FOR_A_SCHEDULER))
+        client.wait_for_workers(1, timeout=SECONDS_FOR_A_WORKER)
     except (OSError, ValueError) as error:
         raise SnowballError(f"Found no Dask scheduler with workers at {address}: {error}") from error
     return client.get_executor(pure=False), sum(client.nthreads().values())

@@ -8,9 +8,10 @@ from typing import Any
 
 from ..errors import SnowballError
 from .places import Gazetteer
-from .spelling import caseless
+from .spelling import caseless, composed
 
 MIN_STEM = 4
+_SHAPES = {str: 'one string of words, such as "a b c"', bool: "true or false", dict: "a [table]", list: "an array"}
 
 
 class Lexicon:
@@ -18,7 +19,10 @@ class Lexicon:
 
     def __init__(self, language: str, additions: str) -> None:
         self.language, self.additions = language, additions
-        data = _merged(_merged(_shipped(language), _shipped(f"{language}-places")), _parsed(additions))
+        shipped = _shipped(language) | _shipped(f"{language}-places")
+        if "function_words" not in shipped:
+            shipped["function_words"] = _spacy_stop_words(language)
+        data = _merged(shipped, _parsed(additions))
 
         def words(name: str) -> frozenset[str]:
             return _words(data.get(name, ""))
@@ -35,7 +39,7 @@ class Lexicon:
         self.auxiliaries = words("auxiliaries")
         self.respectively = words("respectively")
         self.endings = sorted(words("endings"), key=len, reverse=True)
-        self.function_words = words("function_words") or _spacy_stop_words(language)
+        self.function_words = words("function_words")
         self.calendar = words("calendar")
         self.legal_forms = words("legal_forms")
         self.abbreviations = words("abbreviations")
@@ -49,6 +53,10 @@ class Lexicon:
         self.titles = words("titles")
         self.title_modifiers = words("title_modifiers")
         self.title_fields = words("title_fields")
+        self.portfolio_titles = words("portfolio_titles")
+        self.contrasts = words("contrasts")
+        self.false_cues = words("false_cues")
+        self.lower_case_cues = words("lower_case_cues")
         self.stances = cues("stances")
         self.stances_before = cues("stances_before")
         self.stances_after = cues("stances_after")
@@ -89,7 +97,9 @@ def lexicon(language: str, additions: str = "") -> Lexicon:
 
 
 def _words(listed: str) -> frozenset[str]:
-    return frozenset(word.replace("_", " ") for word in listed.lower().replace(",", " ").split())
+    return frozenset(
+        word.replace("_", " ") for word in composed(listed).lower().replace(",", " ").replace(".", "").split()
+    )
 
 
 def _shipped(name: str) -> dict[str, Any]:
@@ -102,8 +112,12 @@ def _parsed(additions: str) -> dict[str, Any]:
         data = tomllib.loads(additions)
     except tomllib.TOMLDecodeError as error:
         raise SnowballError(f"The language file is not valid TOML: {error}") from error
-    if data and (unknown := set(data) - set(known := _shipped("en") | _shipped("en-places"))):
-        raise SnowballError(f"The language file has no list called {min(unknown)!r}. Choose from: {', '.join(known)}.")
+    known = _shipped("en") | _shipped("en-places") if data else {}
+    for name, value in data.items():
+        if name not in known:
+            raise SnowballError(f"The language file has no list called {name!r}. Choose from: {', '.join(known)}.")
+        if type(value) is not type(known[name]):
+            raise SnowballError(f"In the language file, {name} must be {_SHAPES[type(known[name])]}, not {value!r}.")
     return data
 
 
@@ -111,11 +125,11 @@ def _merged(ours: Any, theirs: Any) -> Any:
     if isinstance(ours, Mapping):
         return {**ours, **{key: _merged(ours.get(key), value) for key, value in theirs.items()}}
     if isinstance(ours, str):
-        return f"{ours} , {theirs}"
+        return ours + " , " + theirs
     return ours + theirs if isinstance(ours, list) else theirs
 
 
-def _spacy_stop_words(language: str) -> frozenset[str]:
+def _spacy_stop_words(language: str) -> str:
     from spacy.util import get_lang_class
 
-    return frozenset(get_lang_class(language).Defaults.stop_words)
+    return " ".join(get_lang_class(language).Defaults.stop_words)

@@ -10,9 +10,11 @@ import numpy as np
 from ..arrays import Ints
 from ..corpus.document import Document
 from ..language.lexicon import Lexicon
-from ..language.spelling import plain
+from ..language.spelling import composed, plain
+from .abbreviations import common_terms
 from .phrases import Phrase, Scan, capitals_tell, scan
 
+# The most occurrences of one name that the tagger is shown.
 SAMPLES = 3
 
 
@@ -22,6 +24,8 @@ class Census:
 
     phrases: Counter[Phrase] = field(default_factory=Counter)
     words: Counter[str] = field(default_factory=Counter)
+    # Lower-case terms that the corpus abbreviates, and their abbreviations: no names, however they are written.
+    terms: set[str] = field(default_factory=set)
 
 
 class ShardScan(NamedTuple):
@@ -44,11 +48,12 @@ class ShardScan(NamedTuple):
 
 
 def scan_shard(documents: Sequence[Document], lexicon: Lexicon) -> tuple[Any, ...]:
-    """Return the shard's `ShardScan`, in how many documents each phrase stands, and the lower-case words' counts."""
+    """Return the shard's `ShardScan`, and its part of the `Census`: phrases' counts, words' counts and terms."""
     numbers: dict[Phrase, int] = {}
     counts: Counter[int] = Counter()
     sampled: Counter[int] = Counter()
     words: Counter[str] = Counter()
+    terms: set[str] = set()
     places: list[int] = []
     samples: list[int] = []
     starts: list[int] = []
@@ -56,7 +61,8 @@ def scan_shard(documents: Sequence[Document], lexicon: Lexicon) -> tuple[Any, ..
     for document_number, document in enumerate(documents):
         if capitals_tell(document):
             text = plain(document.text)
-            words.update(set(text.split()))
+            words.update(set(composed(text).split()))
+            terms.update(common_terms(text))
             found = scan(text, lexicon)
             starts += found.sentence_starts
             last_place = {}
@@ -80,17 +86,18 @@ def scan_shard(documents: Sequence[Document], lexicon: Lexicon) -> tuple[Any, ..
         [n for n, document in enumerate(documents) if document.spans is None and bounds[n][1] == bounds[n + 1][1]],
     )
     lower_case = {word: words[word] for word in sorted(filter(str.isalpha, filter(str.islower, words)))}
-    return packed, list(counts.values()), lower_case
+    return packed, list(counts.values()), lower_case, sorted(terms)
 
 
 def add_up(scanned: Iterable[Sequence[Any]]) -> tuple[list[ShardScan], Census]:
     """Unpack what `scan_shard` returned for each shard, with one object for each distinct phrase."""
     census, shards = Census(), []
     shared: dict[tuple[str, bool], Phrase] = {}
-    for (phrases, *arrays), counts, words in scanned:
+    for (phrases, *arrays), counts, words, terms in scanned:
         phrases = [shared.get(phrase) or shared.setdefault(phrase, Phrase(*phrase)) for phrase in phrases]
         census.phrases.update(dict(zip(phrases, counts, strict=True)))
         census.words.update(words)
+        census.terms.update(terms)
         shards.append(ShardScan(phrases, *arrays))
     return shards, census
 

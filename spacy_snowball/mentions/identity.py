@@ -1,6 +1,7 @@
 """Which names are one thing, and which places lie in which."""
 
 from ..language.lexicon import Lexicon
+from ..language.places import Extent
 from ..language.spelling import caseless
 from .labels import PERSON, PLACE
 
@@ -26,8 +27,20 @@ def containers(key: str, lexicon: Lexicon) -> tuple[str, ...]:
 
 def _place_key(name: str, lexicon: Lexicon) -> str:
     places = lexicon.gazetteer.places
+    if "-" in name and "," not in name and caseless(name) not in places:
+        name = _without_hyphen(name, lexicon)
     town, *regions = map(caseless, name.split(","))
     known, region = places.get(town), places.get(regions[0]) if regions else None
     if known and (region is None or region.key in (known.key, *known.within)):
         return known.key
     return f"{town}, {region.key}" if region else lexicon.fold(name)
+
+
+def _without_hyphen(name: str, lexicon: Lexicon) -> str:
+    """Read "New-York" as "New York", and "Plano-Texas" as "Plano, Texas"."""
+    places = lexicon.gazetteer.places
+    if caseless(spaced := name.replace("-", " ")) in places:
+        return spaced
+    town, _, last = name.rpartition("-")
+    region = places.get(caseless(last))
+    return f"{town}, {last}" if region and region.extent == Extent.REGION else name

@@ -54,7 +54,7 @@ def mark_shard(
         for n, (document, scan) in enumerate(
             zip(documents, scanned.scans() if scanned else repeat(None), strict=False)
         ):
-            text = plain(document.text)
+            text = plain(document.text, keep=document.spans or ())
             yield mark(
                 text,
                 lexicon,

@@ -10,6 +10,15 @@ from .census import Census
 from .chunks import Chunk, bare_words, cut
 from .phrases import Phrase
 
+# "Royal Bank of Scotland" is one name, but "First Union National Bank of Florida" is a name and a place.
+MAX_WORDS_BEFORE_OF = 2
+# "A and B" is two names once a part stands alone this many times as often as they stand together.
+APART = 2
+# A sentence's first word is dropped if the rest of the name is this many times as frequent without it.
+WITHOUT_FIRST_WORD = 4
+# A word in capitals is a heading's if it is this long, and this many times as frequent in lower case.
+HEADING_LETTERS, HEADING_ODDS = 4, 10
+
 
 class Segment(NamedTuple):
     """One name, as words `start` to `end` of its phrase. `titled` says that a person's title stands before it."""
@@ -67,10 +76,9 @@ class Segmenter:
             else:
                 joined.append(chunk)
             previous = chunk
+        names = (self._trimmed(words, written, chunk, phrase.opens) for chunk in joined)
         return [
-            Segment(part.start, part.end, " ".join(written[part.start : part.end]).rstrip(","), part.titled)
-            for chunk in joined
-            for part in self._parts(words, written, chunk, phrase.opens)
+            Segment(start, end, " ".join(written[start:end]).rstrip(","), titled) for start, end, _, titled in names
         ]
 
     def _joins(self, words: list[str], name: Chunk, before: Chunk, after: Chunk) -> bool:
@@ -79,39 +87,53 @@ class Segmenter:
         if name.titled:
             return False
         if after.link in lexicon.of_words:
-            if words[before.end - 1] in lexicon.of_takers and before.end - before.start <= 2:
+            if words[before.end - 1] in lexicon.of_takers and before.end - before.start <= MAX_WORDS_BEFORE_OF:
                 return True
             # "Union Bancorp of Ohio Inc": what follows is no company by itself.
             return second in places and self._is_company(words, after) and not self._is_company(words, before)
         if self._is_company(words, before) or (first in places and second in places):
             return False
-        together, alone = self._together[first, second], (self._alone[first], self._alone[second])
         if after.link == ",":
-            is_firm = words[-1] in lexicon.legal_forms or "&" in words[after.start :]
-            return is_firm and second not in places and alone[1] < together and (together > 2 or not alone[0])
-        if first == second or second in lexicon.legal_forms or second in lexicon.organization_endings:
-            return True
+            return self._are_partners(words, before, after)
+        return self._is_one_name(words, before, after)
+
+    def _are_partners(self, words: list[str], before: Chunk, after: Chunk) -> bool:
+        """Does a comma stand within a firm's name, as in "Sears, Roebuck and Co"?"""
+        first, second = self._stem(words, before), self._stem(words, after)
+        together = self._together[first, second]
+        is_firm = words[-1] in self._lexicon.legal_forms or "&" in words[after.start :]
+        is_usual = self._alone[second] < together and (together > APART or not self._alone[first])
+        return is_firm and is_usual and second not in self._lexicon.gazetteer.places
+
+    def _is_one_name(self, words: list[str], before: Chunk, after: Chunk) -> bool:
+        """Does an "and" stand within a name?"""
+        lexicon, first, second = self._lexicon, self._stem(words, before), self._stem(words, after)
+        if first == second or words[after.start] in lexicon.legal_forms or second in lexicon.organization_endings:
+            return True  # "Johnson and Johnson", "Hale and Co International", "Hale and Partners"
+        together = self._together[first, second]
         if self._is_company(words, after) or words[after.end - 1] in lexicon.organization_endings:
             if self.is_common(words[after.start]) and (" " not in second or not self._companies[second]):
                 return True  # "Atlas Mining and Development Corp"
-            return alone[1] < together and alone[0] <= 2 * together
-        return together > 1 + 2 * min(alone) and min(before.end - before.start, after.end - after.start) == 1
+            return self._alone[second] < together and self._alone[first] <= APART * together
+        has_single_word = " " not in first or " " not in second
+        return has_single_word and together > 1 + APART * min(self._alone[first], self._alone[second])
 
-    def _parts(self, words: list[str], written: list[str], chunk: Chunk, opens: bool) -> Iterator[Chunk]:
-        """Drop what is capitalised only as a heading or a sentence's first word, and part a place from a name."""
+    def _trimmed(self, words: list[str], written: list[str], chunk: Chunk, opens: bool) -> Chunk:
+        """Drop what is capitalised only as a heading or as a sentence's first word."""
         while chunk.end - chunk.start > 1 and written[chunk.start].isupper() and self._is_heading(words[chunk.start]):
             chunk = chunk._replace(start=chunk.start + 1)
-        rest = chunk._replace(start=chunk.start + 1)
-        if opens and chunk.start == 0 and rest.start < rest.end and self.is_common(words[0]):
-            seen = self._companies if self._is_company(words, chunk) else self._alone
-            whole = max(self._alone[self._stem(words, chunk)], self._is_company(words, chunk))
-            remainder = seen[self._stem(words, rest)]
-            if not whole or (remainder > 4 * whole and not self.is_common(self._stem(words, rest))):
-                chunk = rest
-        yield chunk
+        if not (opens and chunk.start == 0 and chunk.end > 1 and self.is_common(words[0])):
+            return chunk
+        rest, is_company = chunk._replace(start=1), self._is_company(words, chunk)
+        whole, remainder = self._stem(words, chunk), self._stem(words, rest)
+        # A company that the corpus names in full is rivalled only by another company.
+        seen = self._companies if is_company or self._companies[whole] else self._alone
+        uses = max(self._alone[whole], is_company)
+        is_rivalled = seen[remainder] > WITHOUT_FIRST_WORD * uses and not self.is_common(remainder)
+        return rest if is_rivalled or not uses else chunk
 
     def _is_heading(self, word: str) -> bool:
-        return len(word) > 3 and self._lower_case[word] > 10 * self._capitalised[word]
+        return len(word) >= HEADING_LETTERS and self._lower_case[word] > HEADING_ODDS * self._capitalised[word]
 
     def _is_company(self, words: list[str], chunk: Chunk) -> bool:
         return words[chunk.end - 1] in self._lexicon.legal_forms

@@ -6,15 +6,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+import regex
+
 from ..language.lexicon import Lexicon
 from ..language.places import Extent
 from ..language.spelling import caseless
 from .labels import ADJECTIVE, ORGANIZATION, PERSON, PLACE, UNKNOWN
 from .mention import Mention
 from .phrases import Phrase, Scan, locate
+from .sentences import opens_sentence
 from .voting import Name
 
-_COMMA = re.compile(r"\s?,\s+")
+_COMMA = re.compile(r"\s*,\s+")
+_APPOSITION = re.compile(r"[\s\0>]*+,[\s\0>]*+")
+# A word that this many documents give a legal form is the company, even beside a person of that surname.
+WELL_KNOWN_COMPANY = 3
 
 
 class Found(NamedTuple):
@@ -83,7 +89,7 @@ def _expand_short_forms(found: Sequence[Found], lexicon: Lexicon) -> Iterator[Me
     for name in found:
         full = full_names.get(name.text.lower().replace(".", ""), name)
         if full.label == PERSON:
-            stands_for_it = name.standing < 3 or name.label != ORGANIZATION
+            stands_for_it = name.standing < WELL_KNOWN_COMPANY or name.label != ORGANIZATION
         else:
             stands_for_it = not _is_well_known_place(name, lexicon) and full.standing >= name.standing
         if not stands_for_it or (name.label == ADJECTIVE):
@@ -111,27 +117,32 @@ def _short_forms(name: str, label: str, lexicon: Lexicon) -> list[str]:
 
 def _references(text: str, starts: Sequence[int], mentions: Sequence[Mention], lexicon: Lexicon) -> Iterator[Mention]:
     """Point "the Oslo-based company" at the organisation that last opened a sentence."""
+
+    def sentence_start(offset: int) -> int:
+        return starts[bisect_right(starts, offset) - 1]
+
     # A name in brackets is a source or an alias, not what the text is about.
-    organizations = [name for name in mentions if name.label == ORGANIZATION and text[name.start - 1] != "("]
-    topics = [name for name in organizations if name.start - starts[bisect_right(starts, name.start) - 1] < 3]
-    topics = topics if topics and topics[0] is organizations[0] else organizations[:1] + topics
+    named = [name for name in mentions if name.label == ORGANIZATION and not text.endswith("(", 0, name.start)]
+    if not named:
+        return
+    topics = [named[0], *(name for name in named[1:] if opens_sentence(text, sentence_start(name.start), name.start))]
     topic_ends, ends = [topic.end for topic in topics], [mention.end for mention in mentions]
-    second_name = next((name.start for name in organizations if name.name != organizations[0].name), len(text))
-    for found in _reference_pattern(lexicon).finditer(text) if topics else ():
-        start = starts[bisect_right(starts, found.start()) - 1]
-        topic, before = bisect_right(topic_ends, start) - 1, bisect_right(ends, found.start()) - 1
+    second_name = next((name.start for name in named if name.name != named[0].name), len(text))
+    for found in _reference_pattern(lexicon).finditer(text, named[0].end):
+        offset, start = found.start(), sentence_start(found.start())
+        topic = bisect_right(topic_ends, start) - 1
         # In "Acme, the Oslo company" the name is at hand, and the noun adds nothing.
-        is_apposition = before >= 0 and text[ends[before] : found.start()].strip(" \n\0>") == ","
+        is_apposition = _APPOSITION.fullmatch(text, ends[bisect_right(ends, offset) - 1], offset)
         # Further on in a sentence it may as well be the object: "Acme agreed to buy the Oslo company".
-        is_subject = found.start() - start < 3 or found.start() < second_name
+        is_subject = opens_sentence(text, start, offset) or offset < second_name
         if topic >= 0 and is_subject and not is_apposition:
-            yield Mention(*found.span(1), ORGANIZATION, topics[topic].name, refers=True)
+            yield Mention(found.start(1), found.end(1), ORGANIZATION, topics[topic].name, refers=True)
 
 
 @cache
-def _reference_pattern(lexicon: Lexicon) -> re.Pattern[str]:
+def _reference_pattern(lexicon: Lexicon) -> regex.Pattern[str]:
     articles = "|".join(f"{word}|{word.capitalize()}" for word in sorted(lexicon.definite_articles)) or "(?!)"
     nouns = "|".join(map(re.escape, sorted(lexicon.organization_nouns))) or "(?!)"
     # Words may stand between only if a name leads them, since that is what a relation could be about.
-    described = r"(?:[A-Z][\w.,-]*\s+){1,4}(?:[a-z-]+\s+){0,3}?"
-    return re.compile(rf"(?:{articles})\s+(?:{described})??({nouns})\b(?!-|\s+[A-Z])")
+    described = r"(?:\p{Lu}[\w.,-]*+\s+){1,4}(?:[a-z-]+\s+){0,3}?"
+    return regex.compile(rf"\b(?:{articles})\s+(?:{described})??({nouns})\b(?!-|\s+\p{{Lu}})")

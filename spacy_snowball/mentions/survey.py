@@ -24,6 +24,7 @@ from .voting import Election, Name, Votes, votes_in
 
 # Rough rates on one core, from which to judge whether workers would pay.
 SCANNED_CHARACTERS_A_SECOND = 4_000_000
+MARKED_CHARACTERS_A_SECOND = 2_000_000
 TAGGED_CHARACTERS_A_SECOND = 80_000
 WINDOWS_A_SECOND = 2_000
 
@@ -54,7 +55,7 @@ def survey(corpus: ShardedCorpus, tagging: Tagging) -> list[MentionTable]:
         mark_shard,
         surveyor.arguments,
         key=lambda _: key,
-        characters_a_second=SCANNED_CHARACTERS_A_SECOND / 2,
+        characters_a_second=MARKED_CHARACTERS_A_SECOND,
         description="Finding mentions",
     )
     return [MentionTable(rows, list(map(Form._make, forms))) for rows, forms in tables]
@@ -150,14 +151,11 @@ class _Surveyor:
         mean_length = (sum(shard.characters for shard in shards) + 1) / sum(shard.documents for shard in shards)
         answers = self._corpus.ask(
             tag_documents,
-            numbers,
+            [[(number,) for number in asked] for asked in numbers],
             self._tagging.pipeline,
             self._tagging.lexicon,
             layer,
             questions_a_second=TAGGED_CHARACTERS_A_SECOND / mean_length,
             description="Tagging",
         )
-        return [
-            {n: list(map(Entity._make, tagged[n])) for n in asked}
-            for asked, tagged in zip(numbers, answers, strict=True)
-        ]
+        return [{n: list(map(Entity._make, spans)) for (n,), spans in tagged.items()} for tagged in answers]

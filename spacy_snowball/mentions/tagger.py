@@ -1,6 +1,7 @@
 """Ask a spaCy pipeline for entities, in whole documents or in a few words around a name."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 WORDS_BEFORE, WORDS_AFTER = 2, 2
-_REACH = 60  # characters that surely hold those words
+_REACH = 100  # characters that surely hold those words
 PIECE_CHARACTERS = 10_000
 PARSING = ("tagger", "morphologizer", "parser", "attribute_ruler")
 
@@ -45,19 +46,18 @@ def label_windows(documents: Sequence[Document], occurrences: Sequence[Occurrenc
 
 
 def tag_documents(
-    documents: Sequence[Document], numbers: Sequence[int], pipeline: Pipeline, lexicon: Lexicon, layer: str
+    documents: Sequence[Document], numbers: Sequence[tuple[int]], pipeline: Pipeline, lexicon: Lexicon, layer: str
 ) -> list[list[Entity]]:
     """Return the pipeline's spans in each of the numbered documents.
 
     `layer` is empty for `doc.ents`, `NOUN_PHRASE` for noun chunks, or else the name of a span group.
     """
-    pieces = [(n, *piece) for n, number in enumerate(numbers) for piece in _pieces(documents[number].text, lexicon)]
+    pieces = [(n, *piece) for n, (number,) in enumerate(numbers) for piece in _pieces(documents[number].text, lexicon)]
     docs = pipeline.annotate((text for _, text, _ in pieces), PARSING if layer == NOUN_PHRASE else ["ner"])
     tagged: list[list[Entity]] = [[] for _ in numbers]
-    for doc, (n, _, offsets) in zip(docs, pieces, strict=True):
-        tagged[n] += [
-            Entity(offsets[start], offsets[end - 1] + 1, label) for start, end, label in entities_of(doc, layer)
-        ]
+    with closing(docs):
+        for doc, (n, _, offsets) in zip(docs, pieces, strict=True):
+            tagged[n] += [Entity(offsets[start], offsets[end], label) for start, end, label in entities_of(doc, layer)]
     return tagged
 
 

@@ -6,6 +6,7 @@ from functools import cache
 import regex
 
 from ..corpus.document import Entity
+from ..language.spelling import composed, plain
 
 _WORD = regex.compile(r"[^\W\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]+|[^\s\0]")
 
@@ -22,7 +23,7 @@ def find_terms(text: str, lists: TermLists) -> Iterator[Entity]:
         prefix: tuple[str, ...] = ()
         longest = None
         for last in range(first, len(words)):
-            prefix += (words[last][0].lower(),)
+            prefix += (composed(words[last][0]).lower(),)
             if prefix not in labels:
                 break
             longest = (last, labels[prefix]) if labels[prefix] else longest
@@ -37,7 +38,7 @@ def _labels_by_prefix(lists: TermLists) -> Mapping[tuple[str, ...], str]:
     labels: dict[tuple[str, ...], str] = {}
     for label, listed in lists:
         for term in listed:
-            words = tuple(_WORD.findall(term.lower()))
+            words = tuple(_WORD.findall(composed(plain(term)).lower()))
             labels |= {words[:n]: "" for n in range(1, len(words)) if words[:n] not in labels}
             labels[words] = label
     return labels

@@ -1,5 +1,6 @@
 """Give each distinct name one label for the whole corpus, asking the tagger as little as possible."""
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -18,6 +19,11 @@ from .tagger import label_at
 FREQUENT = 4
 # A word settles the names that it starts or ends once this many have voted, and this share of them alike.
 MIN_PRECEDENTS, MIN_AGREEMENT = 3, 0.85
+# A name of a few words is a person's if a title leads this share of its uses,
+# and an organisation's if a legal form follows it in this share.
+TITLED_SHARE, LONGEST_PERSON, INCORPORATED_SHARE = 1 / 3, 4, 1 / 10
+SHORTEST_UNTAGGED_NAME = 3
+_CODE = re.compile(r"[a-z]-\d+")  # "M-2", "F-16"
 
 Votes = Mapping[str, Counter[str]]
 # Takes names, and how many looks at each are wanted. It may return votes for other names too.
@@ -38,6 +44,8 @@ class Election:
 
     def __init__(self, census: Census, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
+        self._terms = census.terms
+        self._first_names: set[str] = set()
         self._segmenter = Segmenter(census, lexicon)
         self.segments: dict[Phrase, list[Segment]] = dict(self._segmenter)
         self._counts: Counter[str] = Counter()
@@ -83,10 +91,8 @@ class Election:
     def _is_doubtful(self, segment: Segment, label: str) -> bool:
         """Most names that the tagger cannot place are organisations', and so are its people with no first name."""
         if label == UNKNOWN:
-            is_name = not (
-                self._is_common(segment.text) or self._lexicon.legal_forms.issuperset(self._words[segment.text])
-            )
-            return is_name and len(segment.text) > 2
+            is_name = not (self._is_common(segment.text) or self._is_generic(segment.text))
+            return is_name and len(segment.text) >= SHORTEST_UNTAGGED_NAME
         words = self._words[segment.text]
         is_rare = self._counts[segment.text] < FREQUENT
         has_common_word = any(map(self._segmenter.is_common, words[1:])) and words[0] not in self._first_names
@@ -99,13 +105,14 @@ class Election:
             return PLACE
         if spelling in lexicon.gazetteer.adjectives:
             return ADJECTIVE
-        if lexicon.legal_forms.issuperset(words) or (len(words) == 1 and (len(name) < 2 or self._is_common(name))):
+        if self._is_generic(name) or (len(words) == 1 and (len(name) < 2 or self._is_common(name))):
             return UNKNOWN
         if len(words) > 1 and (words[-1] in lexicon.legal_forms or words[-1] in lexicon.organization_endings):
             return ORGANIZATION
-        if self._titled[name] * 3 > self._counts[name] and 1 < len(words) < 5 and not self._is_common(name):
+        is_titled = self._titled[name] > TITLED_SHARE * self._counts[name]
+        if is_titled and 1 < len(words) <= LONGEST_PERSON and not self._is_common(name):
             return PERSON
-        if self._standing[self._folded[name]] * 10 > self._counts[name]:
+        if self._is_incorporated(name):
             return ORGANIZATION
         return None
 
@@ -130,6 +137,19 @@ class Election:
             for word, (label, count) in leaders.items()
             if count >= max(MIN_PRECEDENTS, MIN_AGREEMENT * tallies[word].total())
         }
+
+    def _is_incorporated(self, name: str) -> bool:
+        return self._standing[self._folded[name]] > INCORPORATED_SHARE * self._counts[name]
+
+    def _is_generic(self, name: str) -> bool:
+        """Is this a bare "Inc" or "Council", a code, or a term that the corpus also writes in lower case?"""
+        lexicon, words = self._lexicon, self._words[name]
+        if lexicon.legal_forms.issuperset(words):
+            return True
+        spelling = " ".join(words)
+        is_term = spelling in self._terms or spelling.removesuffix("s") in self._terms
+        is_generic = is_term or spelling in lexicon.organization_endings or bool(_CODE.fullmatch(spelling))
+        return is_generic and not self._is_incorporated(name)
 
     def _is_common(self, name: str) -> bool:
         return all(map(self._segmenter.is_common, self._words[name]))
