@@ -5,13 +5,14 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack
 from functools import partial
 from typing import Any, Self, TypeVar
 
 from ..errors import SnowballError
+from .cluster import cluster
 
 Result = TypeVar("Result")
 
@@ -19,7 +20,6 @@ Result = TypeVar("Result")
 SECONDS_WORTH_A_POOL = 8.0
 # So few shards wait for each worker that the corpus is never in memory.
 TASKS_IN_HAND = 2
-SECONDS_FOR_A_SCHEDULER, SECONDS_FOR_A_WORKER = 10, 60
 
 
 class Workers:
@@ -32,15 +32,13 @@ class Workers:
         self._executor: Executor | None = None
         self._resources = ExitStack()
         if scheduler:
-            with ExitStack() as attempt:
-                self._executor, self._jobs = _connect(scheduler, attempt)
-                self._resources = attempt.pop_all()
+            self._executor, self._jobs = self._resources.enter_context(cluster(scheduler))
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self._resources.close()
+    def __exit__(self, *raised: Any) -> None:
+        self._resources.__exit__(*raised)
 
     def map(
         self, function: Callable[..., Result], tasks: Iterable[tuple[Any, ...]], seconds: float
@@ -66,8 +64,6 @@ class Workers:
                 "A worker died. If memory ran out, run again with fewer --jobs. "
                 'In a script, make this call under `if __name__ == "__main__":`.'
             ) from error
-        except CancelledError as error:
-            raise SnowballError("The cluster dropped the work. Run again to go on from the cache.") from error
 
 
 def _end_with_parent() -> None:
@@ -83,16 +79,3 @@ def _end_with_parent() -> None:
 
 def _usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _connect(address: str, resources: ExitStack) -> tuple[Executor, int]:
-    try:
-        from distributed import Client
-    except ImportError as error:
-        raise SnowballError("--scheduler needs Dask. Install spacy-snowball with its [cluster] extra.") from error
-    try:
-        client = resources.enter_context(Client(address, timeout=SECONDS_FOR_A_SCHEDULER))
-        client.wait_for_workers(1, timeout=SECONDS_FOR_A_WORKER)
-    except (OSError, ValueError) as error:
-        raise SnowballError(f"Found no Dask scheduler with workers at {address}: {error}") from error
-    return client.get_executor(pure=False), sum(client.nthreads().values())

@@ -1,15 +1,17 @@
 import os
+import socket
 import subprocess
 import sys
 from functools import partialmethod
 from pathlib import Path
 
+import dask
 import psutil
 import pytest
 from distributed import Client, LocalCluster, WorkerPlugin
 
 import spacy_snowball
-from spacy_snowball.compute import workers
+from spacy_snowball.compute import cluster, workers
 from spacy_snowball.compute.workers import Workers
 from spacy_snowball.errors import SnowballError
 from spacy_snowball.jobs.resources import Resources
@@ -23,6 +25,11 @@ def small_shards():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Resources, "corpus", partialmethod(Resources.corpus, characters=3000))
         yield
+
+
+def loopback_cluster(size, folder):
+    addresses = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    return LocalCluster(n_workers=size, threads_per_worker=1, local_directory=str(folder), **addresses)
 
 
 def learn(folder, **options):
@@ -98,15 +105,31 @@ def test_a_cluster_gives_the_local_tables_though_a_worker_dies_in_each_run(local
     extracted = extract(model, tmp_path / "here", jobs=1)
     tagged.clear()
     fuse = tmp_path / "fuse"
-    options = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
-    with LocalCluster(**options, local_directory=str(tmp_path)) as cluster, Client(cluster) as client:
+    with loopback_cluster(2, tmp_path) as running, Client(running) as client:
         client.register_plugin(Crash(fuse))
 
         fuse.touch()
-        assert learn(tmp_path / "learn", scheduler=cluster.scheduler_address) == table
+        assert learn(tmp_path / "learn", scheduler=running.scheduler_address) == table
         assert not fuse.exists()
 
         fuse.touch()
-        assert extract(model, tmp_path / "extract", scheduler=cluster.scheduler_address) == extracted
+        assert extract(model, tmp_path / "extract", scheduler=running.scheduler_address) == extracted
         assert not fuse.exists()
     assert tagged == []
+
+
+def test_a_task_that_the_cluster_gives_up_on_is_reported(tmp_path):
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        loopback_cluster(1, tmp_path) as running,
+        pytest.raises(SnowballError, match="gave up on a shard"),
+        Workers(scheduler=running.scheduler_address) as pool,
+    ):
+        list(pool.map(os._exit, [(1,)], seconds=0))
+
+
+def test_an_address_without_a_scheduler_is_reported(monkeypatch):
+    monkeypatch.setattr(cluster, "SECONDS_FOR_A_SCHEDULER", 0.2)
+    with socket.socket() as silent, pytest.raises(SnowballError, match="Found no Dask scheduler"):
+        silent.bind(("127.0.0.1", 0))
+        Workers(scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
