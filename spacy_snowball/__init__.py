@@ -9,11 +9,13 @@ if TYPE_CHECKING:
     from .components.records import Relation, set_relations
     from .errors import SnowballError
     from .jobs.review import Review
+    from .results.questions import Question
 
 __version__ = "0.1.0"
-__all__ = ["Relation", "Review", "SnowballError", "extract", "learn", "render", "set_relations"]
+__all__ = ["Question", "Relation", "Review", "SnowballError", "extract", "learn", "render", "set_relations"]
 
 _MODULES = {
+    "Question": "results.questions",
     "Relation": "components.records",
     "Review": "jobs.review",
     "SnowballError": "errors",

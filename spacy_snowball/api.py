@@ -4,8 +4,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from .jobs.extract import extract_relations
-from .jobs.learn import Paths, Seeds, learn_relation, make_request
+from .jobs.extract import extract as extract_to_folders
+from .jobs.learn import learn_relation
+from .jobs.request import Paths, Seeds, make_request
 from .jobs.resources import Resources
 from .results.outcome import Outcome
 
@@ -17,9 +18,9 @@ def learn(corpus: Paths, seeds: Seeds, output: str | Path, **options: Any) -> Ou
 
 
 def extract(model: str | Path, corpus: Paths, output: str | Path, **options: Any) -> list[Outcome]:
-    """Apply a saved model to a corpus, write to `output` and return the table of each of its relations."""
+    """Apply a saved model to a corpus, write to `output` and return each relation's table, or the fills."""
     resources = _take_resources(options)
-    return list(extract_relations(model, corpus, Path(output), resources, **options).values())
+    return list(extract_to_folders(model, corpus, Path(output), resources, **options).values())
 
 
 def _take_resources(options: dict[str, Any]) -> Resources:

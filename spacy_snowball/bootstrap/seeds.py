@@ -40,7 +40,7 @@ def require_schema(rows: Rows, collection: Collection, chosen: Schema | None = N
     if schema := chosen or infer_schema(rows, collection):
         return schema
     names = untagged_column(rows, collection)
-    examples = ", ".join(map(repr, names[:3]))
+    examples = ", ".join(map(repr, list(dict.fromkeys(names))[:3]))
     if not in_text(names, collection):
         raise SnowballError(f"The text never has {examples}, in those spellings. Choose seeds that it mentions.")
     raise SnowballError(

@@ -1,11 +1,13 @@
 """The `spacy-snowball` command. Each command imports its work when it runs, so that --help answers at once."""
 
-import logging
+import io
 import os
 import sys
+from typing import Annotated
 
-from typer import Typer
+from typer import Exit, Option, Typer
 
+from .. import __version__
 from ..errors import SnowballError
 from . import roles
 from .collect import collect
@@ -27,17 +29,31 @@ for command in (learn, extract, review, evaluate, compare, export, package, anno
 app.add_typer(roles.app, name="roles")
 
 
-def main() -> None:
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
+        print(__version__)
+        raise Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
+
+
+def main(arguments: list[str] | None = None) -> None:
     # Our matrices are small: more threads would only spin, and fight the worker processes for the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from rich.console import Console
 
     from ..compute.progress import progress_console
 
-    logging.getLogger("spacy_snowball").addHandler(logging.StreamHandler())
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the terminal cannot spell must not end the run.
+        sys.stdout.reconfigure(errors="replace")
     progress_console.set(Console(stderr=True))
     try:
-        app(prog_name="spacy-snowball")
+        app(arguments, prog_name="spacy-snowball")
     except SnowballError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

@@ -34,7 +34,7 @@ def compare(
     from rich.console import Console
 
     from ..jobs.compare import compare_strategies
-    from ..jobs.learn import make_request
+    from ..jobs.request import make_request
     from ..jobs.resources import Resources
     from .asking import plain
 

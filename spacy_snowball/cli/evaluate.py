@@ -36,7 +36,7 @@ def evaluate(
     from rich.console import Console
 
     from ..jobs.evaluate import Sample, evaluate_table
-    from ..jobs.roles import is_roles_folder
+    from ..jobs.fills import is_roles_folder
     from . import roles
 
     console = Console(highlight=False)

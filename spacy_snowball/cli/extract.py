@@ -23,21 +23,15 @@ def extract(
     gpu_id: o.GpuId = -1,
 ) -> None:
     """Apply a learned model to other text."""
-    from ..jobs.extract import extract_relations
+    from ..jobs.extract import extract
     from ..jobs.resources import Resources
-    from ..jobs.roles import extract_roles, is_roles_model
     from .summary import print_summary
 
-    resources = Resources(cache=cache, jobs=jobs, scheduler=scheduler, gpu_id=gpu_id)
-    if is_roles_model(model):
-        fills = extract_roles(model, corpus, output, resources, min_confidence=min_confidence, text_field=text_field)
-        print_summary(fills, output)
-        return
-    outcomes = extract_relations(
+    outcomes = extract(
         model,
         corpus,
         output,
-        resources,
+        Resources(cache=cache, jobs=jobs, scheduler=scheduler, gpu_id=gpu_id),
         min_confidence=min_confidence,
         text_field=text_field,
         tag_everything=tag_everything,

@@ -1,6 +1,5 @@
 """The `learn` and `annotate` commands."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -13,8 +12,11 @@ def learn(
     corpus: o.Corpus,
     output: o.Output,
     seeds: Annotated[
-        list[Path] | None,
-        Option(help="A table of example rows, whose header names the arguments. Repeat it for several relations."),
+        list[str] | None,
+        Option(
+            metavar="[NAME=]FILE",
+            help="A table of example rows, whose header names the arguments. Repeat it for several relations.",
+        ),
     ] = None,
     seed: Annotated[list[str] | None, Option(metavar="A,B", help="One example row. May be repeated.")] = None,
     negative_seeds: o.NegativeSeeds = None,
@@ -41,8 +43,8 @@ def learn(
 ) -> None:
     """Learn a table, and a pipeline that fills it, from text and a few example rows."""
     from ..corpus.examples import parse_examples
-    from ..jobs.learn import Seeds, learn_relation, learn_relations, make_request
-    from ..jobs.request import Request
+    from ..jobs.learn import learn_relation, learn_relations
+    from ..jobs.request import Request, Seeds, make_request
     from ..jobs.resources import Resources
     from .summary import print_summary
 
@@ -67,19 +69,22 @@ def learn(
 
     if bool(seeds) == bool(seed):
         raise SnowballError("Give the examples in one way: as a file with --seeds, or as rows with --seed 'A,B'.")
+    files = o.named_files(seeds, "--seeds")
     resources = Resources(model=model, cache=cache, jobs=jobs, scheduler=scheduler, gpu_id=gpu_id)
-    if not seeds or len(seeds) == 1:
-        outcome = learn_relation(request(seeds[0] if seeds else parse_examples(seed or ()), label), output, resources)
-        print_summary(outcome, output)
-        return
-    names = [path.name.partition(".")[0] for path in seeds]
-    if label or len(set(names) - {"", "model"}) < len(names):
-        raise SnowballError(
-            "Several relations are named after their seed files. Give those distinct names, and no --label."
-        )
-    requests = {name: request(path, name.upper()) for name, path in zip(names, seeds, strict=True)}
-    for name, outcome in zip(names, learn_relations(requests, output, resources, exclusive), strict=True):
-        print_summary(outcome, output / name)
+    if len(files) > 1:
+        if label:
+            raise SnowballError("--label names one relation. Name each of several with --seeds NAME=FILE.")
+        requests = {name: request(path, name.upper()) for name, path in files.items()}
+        for name, outcome in zip(files, learn_relations(requests, output, resources, exclusive), strict=True):
+            print_summary(outcome, output / name)
+    elif exclusive:
+        raise SnowballError("--exclusive is for several relations. For one, give false rows with --negative-seeds.")
+    elif seeds:
+        ((name, path),) = files.items()
+        label = label or (name.upper() if path != seeds[0] else None)
+        print_summary(learn_relation(request(path, label), output, resources), output)
+    else:
+        print_summary(learn_relation(request(parse_examples(seed or ()), label), output, resources), output)
 
 
 def annotate(
@@ -95,7 +100,8 @@ def annotate(
     gpu_id: o.GpuId = -1,
 ) -> None:
     """Tag a corpus and fill the cache, so that `learn` starts warm."""
-    from ..jobs.learn import make_request, opened
+    from ..jobs.learn import opened
+    from ..jobs.request import make_request
     from ..jobs.resources import Resources
 
     request = make_request(corpus, seeds, types=types, text_field=text_field, tag_everything=tag_everything)

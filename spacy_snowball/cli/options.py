@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from ..errors import SnowballError
+
 _ARGUMENTS, _READING, _RUNNING = "What the arguments are", "Reading", "Running"
 
 Corpus = Annotated[
@@ -55,7 +57,20 @@ DEFAULT_MODEL = "en_core_web_sm"
 DEFAULT_CACHE = Path(".snowball_cache")
 
 
+def named_files(entries: list[str] | None, option: str) -> dict[str, str]:
+    """Read each `NAME=FILE`. A bare file is named after itself."""
+    files: dict[str, str] = {}
+    for entry in entries or ():
+        name, _, path = entry.partition("=")
+        if not (name and path) or Path(entry).exists():
+            name, path = Path(entry).name.partition(".")[0], entry
+        if name.lower() in map(str.lower, files):
+            raise SnowballError(f"Two files are named {name!r}. Tell them apart with {option} NAME=FILE.")
+        files[name] = path
+    return files
+
+
 def term_files(terms: list[str] | None) -> dict[str, str]:
-    """Read `LABEL=FILE`. A bare file gives its name as the label."""
-    pairs = (entry.split("=", 1) if "=" in entry else (Path(entry).stem.upper(), entry) for entry in terms or ())
-    return {label: path for label, path in pairs}  # noqa: C416
+    """Return the files by label. One that is taken from a file's name is put in capitals."""
+    files = named_files(terms, "--terms").items()
+    return {name.upper() if path in (terms or ()) else name: path for name, path in files}

@@ -22,8 +22,8 @@ def review(
     cache: o.MovedCache = None,
 ) -> None:
     """Answer the questions that would change the table most, and bring the table and the model up to date."""
+    from ..jobs.fills import is_roles_folder
     from ..jobs.review import Review
-    from ..jobs.roles import is_roles_folder
     from . import roles
     from .summary import print_summary
 

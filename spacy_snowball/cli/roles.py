@@ -59,7 +59,7 @@ def evaluate(folder: Path, gold: Path | None) -> None:
     from rich.table import Table
 
     from ..errors import SnowballError
-    from ..jobs.roles import evaluate_roles
+    from ..jobs.fills import evaluate_roles
     from .asking import plain
 
     if gold is None:

@@ -19,7 +19,8 @@ def print_summary(outcome: Outcome, output: Path) -> None:
         rounds = ((n, step.patterns, step.promoted, step.believed) for n, step in enumerate(outcome.rounds, 1))
         _print_table(console, ("round", "patterns", "new rows to learn from", "in all"), rounds)
     if outcome.patterns:
-        patterns = ((one.text, f"{one.confidence:.2f}", one.support) for one in outcome.patterns[:SHOWN])
+        best = [one for one in outcome.patterns[:SHOWN] if one.confidence >= outcome.patterns[0].confidence / 2]
+        patterns = ((one.text, f"{one.confidence:.2f}", one.support) for one in best)
         _print_table(console, ("best patterns", "confidence", "rows"), patterns)
     if found := [row for row in outcome.rows if row.round != 0][:SHOWN]:
         _print_table(console, (*outcome.columns, "confidence"), ((*r.cells, f"{r.confidence:.2f}") for r in found))

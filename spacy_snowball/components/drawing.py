@@ -4,11 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from html import escape
-from typing import Any
 
 from spacy import displacy
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
+
+from .records import Relation
+from .records import relations as relations_of
 
 # displaCy spaces words evenly, so the longest name or label sets the distance.
 PIXELS_A_CHARACTER = 10
@@ -24,7 +26,7 @@ class Drawing(str):
 def render(doc: Doc) -> Drawing:
     """Return each sentence that has relations, with its arguments marked, and arrows from each head to the others."""
     by_sentence = defaultdict(list)
-    for relation in doc._.relations:
+    for relation in relations_of(doc):
         by_sentence[_extent(relation.args)].append(relation)
     figures = [
         '<figure style="margin: 0; overflow-x: auto">'
@@ -41,7 +43,7 @@ def _extent(args: Sequence[Span]) -> tuple[int, int]:
     return min(arg[0].sent.start for arg in args), max(arg[-1].sent.end for arg in args)
 
 
-def _marked_text(sentence: Span, relations: Sequence[Any]) -> str:
+def _marked_text(sentence: Span, relations: Sequence[Relation]) -> str:
     offset = sentence.start_char
     # displaCy escapes the text, but neither labels nor tags.
     ents = [
@@ -52,7 +54,7 @@ def _marked_text(sentence: Span, relations: Sequence[Any]) -> str:
     return displacy.render({"text": text, "ents": ents}, style="ent", manual=True, jupyter=False)
 
 
-def _arrows(relations: Sequence[Any]) -> str:
+def _arrows(relations: Sequence[Relation]) -> str:
     names = {(arg.start, arg.end): " ".join(arg.text.split()) for relation in relations for arg in relation.args}
     position = {span: number for number, span in enumerate(sorted(names))}
     labels = defaultdict(list)

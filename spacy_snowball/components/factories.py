@@ -47,6 +47,7 @@ def make_relations(
 ) -> Pipe:
     from .relations import SnowballRelations
 
+    label = label or ("" if name == "snowball_relations" else name.upper())
     return SnowballRelations(nlp, name, strategy, label, key, types, span_group, min_confidence, scorer)
 
 

@@ -1,6 +1,7 @@
 """Hand Docs to the core, and get its offsets back as Spans."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -15,7 +16,7 @@ from ..mentions.labels import NOUN_PHRASE
 from ..mentions.marking import mark
 from ..mentions.mention import Mention
 from ..mentions.sources import Sources
-from ..mentions.table import FORM, MarkedText
+from ..mentions.table import END, FORM, START, MarkedText
 from ..mentions.tagger import entities_of
 
 # The span group in which `snowball_names` leaves its mentions. A span's id is the name that it stands for.
@@ -37,8 +38,13 @@ def collect(docs: Iterable[Doc], nlp: Language, lexicon: Lexicon, sources: Sourc
 def arguments(doc: Doc, sightings: Sightings) -> Iterator[tuple[Span, ...]]:
     """Yield the arguments of each sighting in a collection of one Doc."""
     rows, forms = sightings.collection.tables[0]
-    for spans, numbers in zip(sightings.spans.tolist(), rows[sightings.mentions, FORM].tolist(), strict=True):
-        yield tuple(covering(doc, *span, label=forms[n].label) for span, n in zip(spans, numbers, strict=True))
+
+    @cache
+    def span(mention: int) -> Span:
+        start, end, form = rows[mention, [START, END, FORM]].tolist()
+        return covering(doc, start, end, label=forms[form].label)
+
+    return (tuple(map(span, mentions)) for mentions in sightings.mentions.tolist())
 
 
 def covering(doc: Doc, start: int, end: int, **attributes: str) -> Span:

@@ -6,6 +6,8 @@ when it joins or cuts documents.
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache, partial
+from operator import itemgetter
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -13,6 +15,7 @@ from spacy.tokens import Doc, Span
 from ..errors import SnowballError
 
 LINKS = "snowball_links"
+_VALUES = ("label", "confidence", "scores", "pattern", "accepted")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -41,41 +44,45 @@ class Relation:
 
 
 def relation_candidates(doc: Doc) -> list[Relation]:
-    return [relation for _, relation in sourced_relations(doc)]
+    return list(_read(doc, accepted_only=False))
 
 
 def relations(doc: Doc) -> list[Relation]:
-    return [relation for _, relation in sourced_relations(doc, accepted_only=True)]
-
-
-def sourced_relations(doc: Doc, accepted_only: bool = False) -> Iterator[tuple[str, Relation]]:
-    """Yield each record whose arguments are all still there, with the component that wrote it."""
-    for key in sorted(_keys(doc)):
-        for record in _store(doc)[key] or ():
-            if accepted_only and not record["accepted"]:
-                continue
-            args = [_span(doc, key[2] + offset, text, label) for offset, text, label in record["args"]]
-            if all(span is not None for span in args):
-                values = {name: record[name] for name in ("label", "confidence", "scores", "pattern", "accepted")}
-                yield record["source"], Relation(args=tuple(args), **values)  # type: ignore[arg-type]
+    return list(_read(doc, accepted_only=True))
 
 
 def set_relations(doc: Doc, found: Iterable[Relation], source: str = "gold") -> None:
     """Replace the records that `source` wrote before. Use it to put gold relations on a reference Doc."""
+    store = _store(doc)
     for key in _keys(doc):
-        _store(doc)[key] = [record for record in _store(doc)[key] or () if record["source"] != source]
+        store[key] = [record for record in store[key] or () if record["source"] != source]
+    words = cache(lambda span: (span.text, span.label_))  # A name stands in many candidates.
     for relation in found:
-        head = relation.head
-        record: dict[str, Any] = {
-            "source": source,
-            "args": [[span.start_char - head.start_char, span.text, span.label_] for span in relation.args],
-            "label": relation.label,
-            "confidence": float(relation.confidence),
-            "scores": dict(relation.scores),
-            "pattern": relation.pattern,
-            "accepted": relation.accepted,
-        }
-        _store(doc).setdefault(("._.", LINKS, head.start_char, head.end_char), []).append(record)
+        start = relation.head.start_char
+        args = [(span.start_char - start, *words(span)) for span in relation.args]
+        store.setdefault(_key(relation), []).append({"source": source, "args": args, **_values(relation)})
+
+
+def add_opinion(doc: Doc, judged: Relation) -> bool:
+    """Attach a learner's opinion to the candidate with the same arguments, and say whether there is one.
+
+    A candidate is a relation once any learner accepts it, with the highest confidence that any gives.
+    """
+    records = list(_store(doc).get(_key(judged)) or ())
+    place = [(start - judged.head.start_char, end - start) for start, end in judged.offsets]
+    same = [one for one in records if [(offset, len(text)) for offset, text, _ in one["args"]] == place]
+    if not same:
+        return False
+    old = next((one for one in same if one["label"] in ("", judged.label)), None)
+    new = same[0] | _values(judged)
+    if old is None:  # Another relation has taken the candidate, so this one gets a copy.
+        records.append(new)
+    else:
+        both = {"scores": old["scores"] | new["scores"], "accepted": old["accepted"] or new["accepted"]}
+        best = max(new, old, key=itemgetter("confidence"))
+        records[records.index(old)] = best | both | {"label": judged.label, "source": old["source"]}
+    _store(doc)[_key(judged)] = records
+    return True
 
 
 def register_extensions() -> None:
@@ -89,6 +96,26 @@ def register_extensions() -> None:
                 f"Another plugin has registered doc._.{getter.__name__}. "
                 f"Call Doc.remove_extension({getter.__name__!r}) first, or keep the two in separate processes."
             )
+
+
+def _read(doc: Doc, accepted_only: bool) -> Iterator[Relation]:
+    """Yield each record whose arguments are all still there."""
+    span = cache(partial(_span, doc))
+    for key in sorted(_keys(doc)):
+        for record in _store(doc)[key] or ():
+            if record["accepted"] or not accepted_only:
+                args = [span(key[2] + offset, text, label) for offset, text, label in record["args"]]
+                if all(args):
+                    yield Relation(args=tuple(filter(None, args)), **{name: record[name] for name in _VALUES})
+
+
+def _values(relation: Relation) -> dict[str, Any]:
+    values = {name: getattr(relation, name) for name in _VALUES}
+    return values | {"confidence": float(relation.confidence), "scores": dict(relation.scores)}
+
+
+def _key(relation: Relation) -> tuple[Any, ...]:
+    return "._.", LINKS, relation.head.start_char, relation.head.end_char
 
 
 def _store(doc: Doc) -> dict[Any, Any]:

@@ -7,23 +7,27 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..bootstrap.model import Model
-from ..bootstrap.seeds import check_rows, require_schema
+from ..bootstrap.seeds import check_rows, explain_missing, require_schema
 from ..bootstrap.settings import Settings
 from ..bootstrap.training import Teaching, Trainer, check_choices
 from ..candidates.schema import Schema
 from ..candidates.sightings import Sightings
+from ..corpus.notes import logger
 from ..errors import SnowballError, checked_confidence
 from ..language.lexicon import lexicon
+from ..learners.weighted import PathScorer
 from ..mentions.sources import Sources
-from ..results.outcome import PatternSummary
+from ..results.outcome import UNNAMED, PatternSummary
 from ..results.tabulation import patterns_of
+from .learning import LearningPipe, fitting
 from .reading import arguments, collect
 from .records import Relation, register_extensions, set_relations
-from .stored import StoredPipe
 
 
-class SnowballRelations(StoredPipe):
+class SnowballRelations(LearningPipe[Model]):
     """Add the relations that a learned model finds to `doc._.relations`."""
+
+    kind = Model
 
     def __init__(
         self,
@@ -39,12 +43,10 @@ class SnowballRelations(StoredPipe):
     ) -> None:
         check_choices(strategy, key)
         register_extensions()
-        self.nlp, self.name, self.label, self.scorer = nlp, name, label or "RELATION", scorer
+        self.nlp, self.name, self.label, self.scorer = nlp, name, label or UNNAMED, scorer
         self.min_confidence = checked_confidence(min_confidence)
         self._strategy, self._key, self._span_group = strategy, key, span_group
         self._schema = Schema.parse(types) if types else None
-        # Not `model`: spaCy would take that for a Thinc model.
-        self.learned: Model | None = None
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -53,7 +55,7 @@ class SnowballRelations(StoredPipe):
     @property
     def patterns(self) -> list[PatternSummary]:
         """What was learned, best first."""
-        return patterns_of(self._require_model())
+        return patterns_of(self.learned) if self.learned else []
 
     def fit(
         self,
@@ -71,28 +73,31 @@ class SnowballRelations(StoredPipe):
         lists = tuple((label, tuple(listed)) for label, listed in (terms or {}).items())
         sources = Sources(span_group=self._span_group, terms=lists)
         sources = sources.for_labels(self._schema.labels) if self._schema else sources
-        previous, self.learned = self.learned, None  # `docs` may be streaming through this very component.
-        try:
+        with fitting():
             collection = collect(docs, self.nlp, lexicon(self.nlp.lang or "xx"), sources, self.name)
-        finally:
-            self.learned = previous
+        if not collection.documents(0):
+            raise SnowballError("There are no Docs to learn from. A stream such as nlp.pipe(texts) can be read once.")
         sightings = Sightings(collection, require_schema(rows, collection, self._schema))
         trainer = Trainer(sightings, Settings.from_sections(settings or {}), self._key)
         trained = trainer.train(Teaching(columns=columns, seeds=rows, negative_seeds=denied), self._strategy)
         trained.require_progress(self.min_confidence, new_rows=False)
+        for row, reason in explain_missing(rows, sightings).items():
+            logger.warning(f"Seed not found: {' / '.join(row)}: {reason}")
         self.learned = trained.judgement.model
         return self
 
-    def __call__(self, doc: Doc) -> Doc:
-        # Before `fit`, Docs pass through, so that `fit(nlp.pipe(texts), ...)` works.
-        if self.learned is not None:
-            set_relations(doc, self.predict(doc), self.name)
-        return doc
+    def annotate(self, doc: Doc, learned: Model) -> None:
+        set_relations(doc, self._judged(doc, learned), self.name)
 
-    def predict(self, doc: Doc) -> Iterator[Relation]:
-        """Yield every candidate, judged."""
-        model = self._require_model()
-        sightings = Sightings(collect([doc], self.nlp, model.lexicon, model.sources, self.name), model.schema)
+    def _judged(self, doc: Doc, model: Model) -> Iterator[Relation]:
+        """Yield every candidate, accepted or not."""
+        collection = collect([doc], self.nlp, model.lexicon, model.sources, self.name)
+        if PathScorer.name in model.scorers and not collection.can_parse:
+            raise SnowballError(
+                f"{self.name!r} learned patterns of grammar, so it needs the pipeline's 'parser'. Enable that, or "
+                "learn again with the setting max_parsed = 0 in [auto]."
+            )
+        sightings = Sightings(collection, model.schema)
         if not len(sightings.candidate):
             return
         judgement = model.judge(sightings)
@@ -106,14 +111,3 @@ class SnowballRelations(StoredPipe):
                 pattern=judgement.pattern(candidate),
                 accepted=is_accepted,
             )
-
-    def get_state(self) -> Any:
-        return self.learned and self.learned.to_data()
-
-    def set_state(self, state: Any) -> None:
-        self.learned = state and Model.from_data(state)
-
-    def _require_model(self) -> Model:
-        if self.learned is None:
-            raise SnowballError(f"{self.name!r} has learned nothing yet. Call its fit(docs, seeds) first.")
-        return self.learned

@@ -16,11 +16,14 @@ from ..roles.marks import Mark, as_keys, truth
 from ..roles.model import RoleModel
 from ..roles.parsing import Parser, check_annotations, check_language
 from ..roles.phrases import Parsed
-from .stored import StoredPipe
+from .learning import LearningPipe, fitting
+from .reading import covering
 
 
-class SnowballRoles(StoredPipe):
+class SnowballRoles(LearningPipe[RoleModel]):
     """Put the fills in `doc.spans[spans_key]`, labelled by role. Its `attrs` list their "scores" and "patterns"."""
+
+    kind = RoleModel
 
     def __init__(
         self, nlp: Language, name: str, *, spans_key: str = "roles", min_confidence: float | None = None
@@ -28,7 +31,6 @@ class SnowballRoles(StoredPipe):
         check_language(nlp.lang)
         self.nlp, self.name, self.spans_key = nlp, name, spans_key
         self.min_confidence = checked_confidence(min_confidence)
-        self.learned: RoleModel | None = None
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -48,30 +50,22 @@ class SnowballRoles(StoredPipe):
         classes = Classes({**(distractors or {}), **roles}, list(roles))
         truths = list(map(truth, relevant))
         answers = [None] * len(truths) if keys is None else [found and as_keys(found) for found in keys]
-        documents = list(map(self._read, docs))
+        with fitting():
+            documents = list(map(self._read, docs))
+            expansion = None if expand is None else Expansion(list(map(self._read, expand)))
         if None in truths or not len(documents) == len(truths) == len(answers):
             raise SnowballError(
                 f"Give True or False in `relevant` for each of the {len(documents):,} Docs, and as many `keys` if any."
             )
         marks = [Mark(bool(mark), found) for mark, found in zip(truths, answers, strict=True)]
-        expansion = None if expand is None else Expansion(list(map(self._read, expand)))
         self.learned = learn_roles(documents, marks, classes, expansion=expansion).model
         return self
 
-    def __call__(self, doc: Doc) -> Doc:
-        # Before `fit`, Docs pass through, so that `fit(nlp.pipe(texts), ...)` works.
-        if self.learned is not None:
-            fills = self.learned.fills(self._read(doc), self.min_confidence)
-            spans = [doc.char_span(fill.start, fill.end, fill.role, alignment_mode="expand") for fill in fills]
-            attrs = {"scores": [fill.confidence for fill in fills], "patterns": [fill.pattern for fill in fills]}
-            doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, attrs=attrs, spans=spans)  # type: ignore[arg-type]
-        return doc
-
-    def get_state(self) -> Any:
-        return self.learned and self.learned.to_data()
-
-    def set_state(self, state: Any) -> None:
-        self.learned = state and RoleModel.from_data(state)
+    def annotate(self, doc: Doc, learned: RoleModel) -> None:
+        fills = learned.fills(self._read(doc), self.min_confidence)
+        spans = [covering(doc, fill.start, fill.end, label=fill.role) for fill in fills]
+        attrs = {"scores": [fill.confidence for fill in fills], "patterns": [fill.pattern for fill in fills]}
+        doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, attrs=attrs, spans=spans)
 
     def _read(self, doc: Doc) -> Parsed:
         """Use the Doc's own parse, unless it was made from capitals."""

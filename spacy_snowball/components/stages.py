@@ -1,19 +1,17 @@
 """The stages of the job as components: `snowball_candidates`, then `snowball_vs` and `snowball_smt`."""
 
-from collections import defaultdict
-from dataclasses import replace
-
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
+from ..bootstrap.model import Model
 from ..candidates.schema import Schema
 from ..candidates.sightings import Sightings
 from ..errors import SnowballError
 from ..language.lexicon import lexicon
 from ..mentions.sources import Sources
 from .reading import arguments, collect
-from .records import Relation, register_extensions, set_relations, sourced_relations
+from .records import Relation, add_opinion, register_extensions, set_relations
 from .relations import SnowballRelations
 
 
@@ -38,26 +36,10 @@ class SnowballCandidates(Pipe):
 class SnowballLearner(SnowballRelations):
     """Attach one learner's confidence to the candidates that an earlier component marked."""
 
-    def __call__(self, doc: Doc) -> Doc:
-        if self.learned is None:
-            return doc
-        marked = defaultdict(list)
-        for source, candidate in sourced_relations(doc):
-            marked[source].append(candidate)
-        if not marked and "snowball_candidates" not in self.nlp.pipe_factories.values():
+    def annotate(self, doc: Doc, learned: Model) -> None:
+        was_marked = [add_opinion(doc, judged) for judged in self._judged(doc, learned)]
+        if was_marked and not any(was_marked) and "snowball_candidates" not in self.nlp.pipe_factories.values():
             raise SnowballError(
                 f"{self.name!r} scores candidates, but nothing marks them. "
                 f"Add that stage first: nlp.add_pipe('snowball_candidates', before={self.name!r})."
             )
-        judged = {relation.offsets: relation for relation in self.predict(doc)} if marked else {}
-        for source, candidates in marked.items():
-            set_relations(doc, (self._scored(one, judged.get(one.offsets)) for one in candidates), source)
-        return doc
-
-    def _scored(self, candidate: Relation, judged: Relation | None) -> Relation:
-        """A candidate is a relation once any learner accepts it, with the highest confidence that any gives."""
-        if judged is None or candidate.label not in ("", judged.label):
-            return candidate
-        best = max(judged, candidate, key=lambda relation: relation.confidence)
-        scores = {**candidate.scores, **judged.scores}
-        return replace(best, label=judged.label, scores=scores, accepted=candidate.accepted or judged.accepted)

@@ -15,7 +15,7 @@ from .evaluate import read_gold_rows
 from .learn import opened
 from .request import Request
 from .resources import Resources
-from .study import describe
+from .tagging import describe
 
 
 def compare_strategies(request: Request, gold_path: Path, output: Path, resources: Resources) -> dict[str, Scores]:
@@ -30,7 +30,8 @@ def compare_strategies(request: Request, gold_path: Path, output: Path, resource
             tables[strategy] = rows_of(trained.judgement, None, trained)
 
     seeds, key = study.request.seeds, trained.judgement.model.key or 0  # All strategies share one key.
-    gold_rows = read_gold_rows(gold_path, Outcome(label=request.label, columns=seeds.columns, rows=tables["auto"]))
+    table = Outcome(label=study.request.label, columns=seeds.columns, rows=tables["auto"])
+    gold_rows = read_gold_rows(gold_path, table)
     gold = Gold(gold_rows, study.collection.lexicon)
     occurrences = count_occurrences(gold, key, study.collection.tables)
     scores = {strategy: score_table(rows, gold, seeds.rows, key, occurrences) for strategy, rows in tables.items()}
@@ -39,5 +40,5 @@ def compare_strategies(request: Request, gold_path: Path, output: Path, resource
         "Gold": f"{gold_path.name}, {len(gold_rows):,} rows",
     }
     with replacing(output) as folder:
-        write_comparison(folder, request.label, scores, notes)
+        write_comparison(folder, table.title, scores, notes)
     return scores

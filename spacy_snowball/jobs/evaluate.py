@@ -19,9 +19,8 @@ from ..results.outcome import Outcome, Row
 from ..results.sampling import draw_sample
 from ..results.table import TABLE, read_table
 from ..results.whirl import MIN_SIMILARITY
-from .models import read_relations
-from .request import RUN, SavedRun
-from .study import reopened
+from .models import SavedModel
+from .runs import RUN, reopened, saved_request
 
 RIGHT = "yes"
 
@@ -110,7 +109,7 @@ def _given_rows(folder: Path) -> list[tuple[str, ...]]:
     """Return the seeds and the rows confirmed in review. Only `learn` takes either."""
     if not (folder / RUN).is_file():
         return []
-    seeds = SavedRun.read(folder).request.seeds
+    seeds = saved_request(folder).seeds
     answers = Answers(folder / ANSWERS, len(seeds.columns)).verdicts("row")
     return [*seeds.rows, *(cells for cells, verdict in answers.items() if verdict == RIGHT)]
 
@@ -121,6 +120,6 @@ def _key_and_language(folder: Path, key: str) -> tuple[int, Lexicon]:
         raise SnowballError(f"The key must be auto, first or second, but is {key!r}.")
     learned, language = None, lexicon("en")
     if (folder / MODEL).is_dir():
-        _, model = next(iter(read_relations(folder / MODEL).values()))
+        model = next(iter(SavedModel(folder).relations().values()))
         learned, language = model.key, model.lexicon
     return (learned if key == "auto" else KEYS[key]) or 0, language

@@ -13,7 +13,7 @@ from ..errors import SnowballError
 from ..results.evidence import write_jsonl
 from ..results.negatives import training_sentences
 from ..results.training import TrainingSentence, prodigy_task, tokenize
-from .study import reopened
+from .runs import reopened
 
 FORMATS = {".spacy": "docbin", ".jsonl": "prodigy"}
 

@@ -1,30 +1,26 @@
 """`extract`: apply a saved model to another corpus."""
 
-import json
-from dataclasses import replace
 from pathlib import Path
 
 from ..bootstrap.model import Model
 from ..candidates.collection import StoredCollection
 from ..candidates.sightings import Sightings
-from ..compute.pipelines import Pipeline
-from ..compute.shards import ShardedCorpus
 from ..corpus.reading import read_corpus
 from ..errors import SnowballError, checked_confidence
 from ..mentions.labels import QUANTITIES
 from ..mentions.survey import Tagging
-from ..mentions.tagger import PARSING
 from ..results.folder import check_output, replacing
-from ..results.outcome import Outcome
+from ..results.outcome import Outcome, default_label
+from ..results.outputs import write_outcome
 from ..results.tabulation import patterns_of, rows_of
-from .learn import Paths, as_list
-from .models import components, model_folder, read_relations
+from . import fills
+from .models import SavedModel
+from .request import Paths, as_list
 from .resources import Resources
-from .saving import write_outcome
-from .study import describe
+from .tagging import describe
 
 
-def extract_relations(
+def extract(
     model: str | Path,
     corpus: Paths,
     output: Path,
@@ -35,59 +31,49 @@ def extract_relations(
     tag_everything: bool = False,
     relationships: bool = False,
 ) -> dict[Path, Outcome]:
-    """Write each relation's table. Where there are several, each has a folder of its own."""
+    """Write a role model's fills, or each relation's table, and return them by folder."""
     check_output(output, writes_model=False)
-    min_confidence = checked_confidence(min_confidence)
-    folder = model_folder(model)
-    relations = read_relations(folder)
-    span_group = next((one.sources.span_group for _, one in relations.values() if one.sources.span_group), None)
-    documents = read_corpus(as_list(corpus), text_field=text_field, span_group=span_group)
-    outcomes = {}
-    with resources.corpus(documents) as stored, replacing(output) as scratch:
-        for name, (config, learned) in relations.items():
+    saved, min_confidence = SavedModel(model), checked_confidence(min_confidence)
+    if saved.named([fills.FACTORY]):
+        documents = read_corpus(as_list(corpus), text_field=text_field)
+        return {output: fills.extract_roles(saved, documents, output, resources, min_confidence)}
+
+    relations, pipeline = saved.relations(), saved.pipeline(resources.gpu_id)
+    span_group = next(filter(None, (learned.sources.span_group for learned in relations.values())), None)
+    found = {}
+    with resources.corpus(read_corpus(as_list(corpus), text_field=text_field, span_group=span_group)) as stored:
+        is_raw = any(shard.with_spans < shard.documents for shard in stored.shards)
+        for name, learned in relations.items():
+            if is_raw and learned.sources.entities and not saved.has_recogniser:
+                raise SnowballError(
+                    f"This model was learned from your own spans ({learned.schema}), and needs the recogniser that "
+                    "made them. Give a corpus with spans, or add that recogniser to the pipeline."
+                )
             everything = tag_everything or bool(learned.schema.labels & QUANTITIES)
-            pipeline = _pipeline(folder, learned, stored, resources.gpu_id)
             tagging = Tagging(
                 pipeline=pipeline, lexicon=learned.lexicon, sources=learned.sources, everything=everything
             )
-            collection = StoredCollection(stored, tagging)
-            sightings = Sightings(collection, learned.schema)
-            least = config["min_confidence"] if min_confidence is None else min_confidence
-            outcome = Outcome(
-                label=config["label"],
-                columns=learned.columns,
-                rows=rows_of(learned.judge(sightings), least) if len(sightings.candidate) else [],
-                patterns=patterns_of(learned),
-                notes=describe(collection)
-                | {"Types": f"{learned.schema}, in {len(sightings.candidates):,} candidates"},
-            )
-            target = scratch if len(relations) == 1 else scratch / name.removeprefix("snowball_")
-            target.mkdir(exist_ok=True)
-            write_outcome(target, outcome, learned, relationships)
-            outcomes[output / target.relative_to(scratch)] = outcome
-    return outcomes
+            config = saved.configs[name]
+            least = checked_confidence(config["min_confidence"]) if min_confidence is None else min_confidence
+            folder = output if len(relations) == 1 else output / name.removeprefix("snowball_")
+            found[folder] = _apply(learned, StoredCollection(stored, tagging), config["label"], least), learned.schema
+
+    if output not in found:
+        with replacing(output):  # With nothing: this clears an earlier table, and marks the folder as ours.
+            pass
+    for folder, (outcome, schema) in found.items():
+        with replacing(folder) as scratch:
+            write_outcome(scratch, outcome, schema, relationships)
+    return {folder: outcome for folder, (outcome, _) in found.items()}
 
 
-def _finds_no_entities(factory: str) -> bool:
-    return factory.startswith("snowball_") or factory in (*PARSING, "tok2vec", "transformer", "senter", "lemmatizer")
-
-
-def _pipeline(folder: Path, model: Model, corpus: ShardedCorpus, gpu_id: int) -> Pipeline:
-    """Return the model's own pipeline, or the one that it was built on if that is installed: its tags may be cached."""
-    factories = {config.get("factory", "") for config in components(folder).values()}
-    is_raw = any(shard.with_spans < shard.documents for shard in corpus.shards)
-    built_on = json.loads((folder / "meta.json").read_bytes()).get("snowball", {})
-    if is_raw and built_on.get("needs_recogniser") and all(map(_finds_no_entities, factories)):
-        raise SnowballError(
-            f"This model was learned from your own spans ({model.schema}), and needs the recogniser that made them. "
-            "Give a corpus with spans, or add that recogniser to the pipeline."
-        )
-    try:
-        if (
-            not built_on["needs_recogniser"] * is_raw
-            and (base := Pipeline.find(built_on["name"], gpu_id)).fingerprint == built_on["fingerprint"]
-        ):
-            return base
-    except (KeyError, SnowballError):
-        pass
-    return replace(Pipeline.find(str(folder), gpu_id), is_stock="snowball_names" in factories)
+def _apply(model: Model, collection: StoredCollection, label: str, min_confidence: float | None) -> Outcome:
+    sightings = Sightings(collection, model.schema)
+    return Outcome(
+        label=label or default_label(model.columns),
+        columns=model.columns,
+        rows=rows_of(model.judge(sightings), min_confidence) if len(sightings.candidate) else [],
+        patterns=patterns_of(model),
+        notes=describe(collection)
+        | {"Types": f"{model.schema}, in {len(sightings.candidates):,} candidate statements"},
+    )

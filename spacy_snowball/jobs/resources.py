@@ -1,5 +1,6 @@
 """What a job reads with and runs on. None of it changes what is learned, except the pipeline."""
 
+import errno
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from ..compute.pipelines import DEFAULT_MODEL, Pipeline
 from ..compute.shards import SHARD_CHARACTERS, ShardedCorpus
 from ..compute.workers import Workers
 from ..corpus.document import Document
+from ..errors import SnowballError
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,5 +34,13 @@ class Resources:
     @contextmanager
     def corpus(self, documents: Iterable[Document], characters: int = SHARD_CHARACTERS) -> Iterator[ShardedCorpus]:
         """Store the documents in the cache, with workers at hand until the block ends."""
-        with self.workers() as workers:
-            yield ShardedCorpus.store(documents, Cache(Path(self.cache)), workers, characters)
+        try:
+            with self.workers() as workers:
+                yield ShardedCorpus.store(documents, Cache(Path(self.cache)), workers, characters)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+                raise
+            raise SnowballError(
+                f"Could not write to the cache in {self.cache}: {error.strerror}. Any earlier output is as it was. "
+                "Free some space, or choose another --cache."
+            ) from error

@@ -1,5 +1,6 @@
 """`review`: improve a table by answering questions about it."""
 
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -7,22 +8,24 @@ from typing import Self
 
 from ..bootstrap.training import Teaching, Trained
 from ..results.answers import Answer
+from ..results.folder import MODEL
 from ..results.gold import Gold
 from ..results.outcome import Outcome
 from ..results.questions import Question, Questions
 from .evaluate import read_gold_rows
-from .saving import save, save_joint_model
-from .study import reopened
+from .models import SavedModel
+from .runs import reopened
+from .saving import component_name, save, save_joint_model
 
 
 class Review:
     """Use it in a `with` block. Each answer is saved at once; `save` brings the table and the model up to date.
 
-    Unless `wait` is set, relearning runs behind the user's back, and a question comes from the latest that is done.
+    With `wait=False`, relearning runs in the background, and a question comes from the latest that is done.
     """
 
     def __init__(
-        self, folder: str | Path, *, wait: bool = True, cache: Path | None = None, jobs: int | None = None
+        self, folder: str | Path, *, wait: bool = True, cache: str | Path | None = None, jobs: int | None = None
     ) -> None:
         self._folder, self._wait = Path(folder), wait
         self._resources = ExitStack()
@@ -58,7 +61,7 @@ class Review:
 
     def undo(self) -> Answer | None:
         """Take back the latest answer, and return it."""
-        self._turn -= 1
+        self._turn = max(self._turn - 1, 0)
         return self.answers.undo()
 
     def answer_from_gold(self, gold: str | Path, questions: int) -> int:
@@ -74,7 +77,7 @@ class Review:
     def save(self) -> Outcome:
         outcome = save(self._study, self._caught_up(wait=True)[0], self._folder)
         parent, siblings = self._folder.absolute().parent, self._study.request.siblings
-        if siblings and all((parent / name).is_dir() for name in siblings):
+        if siblings and _holds_joint_model(parent, siblings):
             save_joint_model(self._study, parent)
         return outcome
 
@@ -91,3 +94,10 @@ class Review:
     def _learn(self, teaching: Teaching) -> tuple[Trained, Questions]:
         trained = self._study.train(teaching=teaching)
         return trained, Questions(trained, self._study.request.min_confidence)
+
+
+def _holds_joint_model(parent: Path, names: Sequence[str]) -> bool:
+    """The folders may have been moved since, or their parent reused for another run."""
+    if not all((folder / MODEL).is_dir() for folder in (parent, *map(parent.joinpath, names))):
+        return False
+    return list(SavedModel(parent).relations()) == list(map(component_name, names))

@@ -31,6 +31,12 @@ def check_output(output: Path, *, writes_model: bool = True) -> None:
         )
 
 
+def claim(output: Path) -> None:
+    """Mark a folder as ours before writing folders in it, so that it is not refused after a run that was killed."""
+    output.mkdir(parents=True, exist_ok=True)
+    (output / MANIFEST).touch()
+
+
 @contextmanager
 def replacing(output: Path) -> Iterator[Path]:
     """Yield an empty folder to write in. If all goes well, its contents replace the earlier outputs in `output`."""

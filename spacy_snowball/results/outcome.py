@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+UNNAMED = "RELATION"
 _SPACES = re.compile(r"\s+")
 
 
@@ -97,6 +98,19 @@ class Outcome:
     missing_seeds: Sequence[MissingSeed] = ()
     # Short facts about the run, by heading: "Corpus", "Types", "Key", "Stopped".
     notes: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        """The label or, if that was only made from the columns, those in words: "Person, title and company"."""
+        if self.label != default_label(self.columns):
+            return self.label
+        words = "relation" if self.label == UNNAMED else f"{', '.join(self.columns[:-1])} and {self.columns[-1]}"
+        return words[0].upper() + words[1:]
+
+
+def default_label(columns: Sequence[str]) -> str:
+    is_numbered = all(column == f"arg{n}" for n, column in enumerate(columns, 1))
+    return UNNAMED if is_numbered else re.sub(r"\W+", "_", " ".join(columns)).strip("_").upper()
 
 
 def distinct_sentences(evidence: Sequence[Evidence], limit: int) -> list[Evidence]:

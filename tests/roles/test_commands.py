@@ -10,6 +10,7 @@ from spacy_snowball.cli import roles as commands
 from spacy_snowball.cli.extract import extract
 from spacy_snowball.errors import SnowballError
 from spacy_snowball.jobs import roles as jobs
+from spacy_snowball.jobs.fills import evaluate_roles
 from spacy_snowball.results.answers import Answers
 from spacy_snowball.roles import expansion, parsing
 from spacy_snowball.roles.scoring import Score
@@ -93,7 +94,7 @@ def test_evaluate_scores_by_head_noun(extracted, assets, capsys):
     commands.evaluate(extracted, assets / "test.jsonl")
 
     # Two products stand in patterns that the corpus lacks, and a senator "recalled her childhood".
-    assert jobs.evaluate_roles(extracted, assets / "test.jsonl")["product"] == Score(right=6, wrong=1, gold=8)
+    assert evaluate_roles(extracted, assets / "test.jsonl")["product"] == Score(right=6, wrong=1, gold=8)
     assert "product 0.857 0.750 0.800 6 1 8" in " ".join(capsys.readouterr().out.split())
 
 
@@ -107,7 +108,7 @@ def test_evaluate_scores_by_head_noun(extracted, assets, capsys):
 )
 def test_gold_that_does_not_fit_is_explained(extracted, tmp_path, gold, message):
     with pytest.raises(SnowballError, match=message):
-        jobs.evaluate_roles(extracted, write_records(tmp_path / "gold.jsonl", [gold | {"text": "a"}]))
+        evaluate_roles(extracted, write_records(tmp_path / "gold.jsonl", [gold | {"text": "a"}]))
 
 
 def test_without_keys_the_roles_field_changes_nothing_and_costs_no_parse(run, learn, assets, tmp_path, monkeypatch):
