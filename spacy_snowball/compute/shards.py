@@ -1,7 +1,7 @@
 """Hold a corpus on disk in shards, and map cached functions over them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import srsly
@@ -34,6 +34,7 @@ class ShardedCorpus:
     shards: Sequence[Shard]
     cache: Cache
     workers: Workers
+    _digests: dict[Shard, list[str]] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     @classmethod
     def store(
@@ -100,7 +101,9 @@ class ShardedCorpus:
         return [{question: memo.answer(n, question) for question in asked} for n, asked in enumerate(questions)]
 
     def _text_digests(self, shard: Shard) -> list[str]:
-        return [digest(document.text.encode()) for document in self.read(shard)]
+        if shard not in self._digests:
+            self._digests[shard] = [digest(document.text.encode()) for document in self.read(shard)]
+        return self._digests[shard]
 
     def _packed(self, shard: Shard) -> bytes:
         if (packed := self.cache.get(shard.key)) is None:

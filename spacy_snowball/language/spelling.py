@@ -4,11 +4,14 @@ import re
 import unicodedata
 from array import array
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import regex
 
 # Stands in for characters to be passed over, so that offsets still hold. It ends a name, and is never a term.
 BLANK = "\0"
+# Names recur so often that it pays to remember what was worked out for the latest ones.
+NAMES_REMEMBERED = 100_000
 
 _PLAIN_CHARACTERS = {
     **dict.fromkeys("‘’‚ʼ`", "'"),
@@ -86,6 +89,7 @@ def terms(text: str) -> list[str]:
     return _TERM.findall(_DIGITS.sub("0", composed(text).lower().replace("—", "-")))
 
 
+@lru_cache(maxsize=NAMES_REMEMBERED)
 def caseless(name: str) -> str:
     """Return a name without case, accents, full stops or a possessive."""
     if not name.isascii():

@@ -61,7 +61,7 @@ def scan_shard(documents: Sequence[Document], lexicon: Lexicon) -> tuple[Any, ..
     for document_number, document in enumerate(documents):
         if capitals_tell(document):
             text = plain(document.text)
-            words.update(set(composed(text).split()))
+            words.update(set(filter(str.islower, composed(text).split())))
             terms.update(common_terms(text))
             found = scan(text, lexicon)
             starts += found.sentence_starts
@@ -85,7 +85,7 @@ def scan_shard(documents: Sequence[Document], lexicon: Lexicon) -> tuple[Any, ..
         np.array(samples, np.int32).reshape(-1, 4),
         [n for n, document in enumerate(documents) if document.spans is None and bounds[n][1] == bounds[n + 1][1]],
     )
-    lower_case = {word: words[word] for word in sorted(filter(str.isalpha, filter(str.islower, words)))}
+    lower_case = {word: words[word] for word in sorted(filter(str.isalpha, words))}
     return packed, list(counts.values()), lower_case, sorted(terms)
 
 

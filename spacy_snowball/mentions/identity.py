@@ -1,11 +1,14 @@
 """Which names are one thing, and which places lie in which."""
 
+from functools import lru_cache
+
 from ..language.lexicon import Lexicon
 from ..language.places import Extent
-from ..language.spelling import caseless
+from ..language.spelling import NAMES_REMEMBERED, caseless
 from .labels import PERSON, PLACE
 
 
+@lru_cache(maxsize=NAMES_REMEMBERED)
 def identity(name: str, label: str, lexicon: Lexicon) -> str:
     """Return a key that "Redmond, Wash." shares with "Redmond, Washington", and "Ada B. King" with "Ada King"."""
     if label == PLACE:

@@ -43,9 +43,9 @@ def scan(text: str, lexicon: Lexicon) -> Scan:
     starts, find = sentence_starts(text, lexicon), _phrase_pattern(lexicon).finditer
     phrases = []
     for start, end in pairwise(starts):
-        for found in find(text, start, end):
+        for n, found in enumerate(find(text, start, end)):
             first, last = found.span()
-            opens = opens_sentence(text, start, first) or text[first - 1] == '"'
+            opens = (n == 0 and opens_sentence(text, start, first)) or text[first - 1] == '"'
             phrases.append((Phrase(composed(" ".join(found[0].split())), opens), first, last))
     return Scan(starts, phrases)
 

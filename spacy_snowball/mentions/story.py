@@ -10,7 +10,7 @@ import regex
 
 from ..language.lexicon import Lexicon
 from ..language.places import Extent
-from ..language.spelling import caseless
+from ..language.spelling import NAMES_REMEMBERED, caseless
 from .labels import ADJECTIVE, ORGANIZATION, PERSON, PLACE, UNKNOWN
 from .mention import Mention
 from .phrases import Phrase, Scan, locate
@@ -101,7 +101,7 @@ def _is_well_known_place(name: Found, lexicon: Lexicon) -> bool:
     return name.label == PLACE and caseless(name.text) in lexicon.gazetteer.places
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=NAMES_REMEMBERED)
 def _short_forms(name: str, label: str, lexicon: Lexicon) -> list[str]:
     words = name.lower().replace(".", "").replace(",", "").split()
     if label == PERSON:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..compute.cache import digest
+from ..compute.garbage import seldom_collected
 from ..compute.pipelines import Pipeline
 from ..compute.shards import ShardedCorpus
 from ..corpus.document import Entity
@@ -46,6 +47,7 @@ class Tagging:
         return uses_entities and self.pipeline.is_stock and self.lexicon.capitals_mark_names
 
 
+@seldom_collected()
 def survey(corpus: ShardedCorpus, tagging: Tagging) -> list[MentionTable]:
     """Return each shard's mentions."""
     surveyor = _Surveyor(corpus, tagging)

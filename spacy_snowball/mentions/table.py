@@ -48,15 +48,12 @@ def tabulate(texts: Iterable[MarkedText], lexicon: Lexicon) -> MentionTable:
             sentence = bisect_right(starts, start)
             form = numbers.setdefault((label, name, "" if refers else text[start:end], as_given), len(numbers))
             rows += (document, start, end, starts[sentence - 1], starts[sentence], form)
-    keys: dict[tuple[str, str, bool], str] = {}
 
     def key(name: str, label: str, as_given: bool) -> str:
-        if (name, label, as_given) not in keys:
-            keys[name, label, as_given] = lexicon.fold(name) if as_given else identity(name, label, lexicon)
-        return keys[name, label, as_given]
+        return lexicon.fold(name) if as_given else identity(name, label, lexicon)
 
-    forms = [
-        Form(label, key(name, label, as_given), key(one_line(spelling), label, as_given), one_line(spelling))
-        for label, name, spelling, as_given in numbers
-    ]
+    forms = []
+    for label, name, written, as_given in numbers:
+        spelling, full = one_line(written), key(name, label, as_given)
+        forms.append(Form(label, full, full if spelling == name else key(spelling, label, as_given), spelling))
     return MentionTable(np.array(rows, dtype=np.int32).reshape(-1, 6), forms)
