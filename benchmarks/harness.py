@@ -66,9 +66,9 @@ class Task:
     def score_triples(self, rows: list[Any], seeds: Sequence[Pair] | None = None) -> dict[str, float]:
         return self._score(rows, self.folder / "gold.tsv", seeds or self.seeds)
 
-    def score_folder(self, output: Path) -> dict[str, float]:
+    def score_folder(self, output: Path, seeds: Sequence[Pair] | None = None) -> dict[str, float]:
         with (output / "table.csv").open(encoding="utf-8-sig", newline="") as file:
-            return self.score_triples([(row[0], row[1], float(row[2])) for row in list(csv.reader(file))[1:]])
+            return self.score_triples([(row[0], row[1], float(row[2])) for row in list(csv.reader(file))[1:]], seeds)
 
     @cached_property
     def _description(self) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import spacy
-from harness import COMMAND, Task, measure, print_table
+from harness import COMMAND, Pair, Task, measure, print_table
 
 from spacy_snowball.corpus.reading import read_corpus
 
@@ -45,7 +45,14 @@ def tagged_sentences(corpus: Path) -> Iterator[str]:
         yield from (" ".join(filter(None, words[sentence.start : sentence.end])) for sentence in doc.sents)
 
 
-def race(task: Task, peer: Sequence[object], scratch: Path) -> tuple[float, float]:
+def seeds_for_all(task: Task, sentences: str) -> list[tuple[str, str]]:
+    """The peers match none of the task's own seeds, so take the first true pairs that are worded as they expect."""
+    true = {(one, other) for ones, others in task.gold for one in ones for other in others}
+    stated = re.findall("<ORG>([^<]+)</ORG> , based in <LOC>([^<]+)</LOC>", sentences)
+    return [pair for pair in dict.fromkeys(stated) if pair in true][:5]
+
+
+def race(task: Task, pairs: Sequence[Pair], peer: Sequence[object], scratch: Path) -> tuple[float, float]:
     """Return a peer's best F1, and the CPU time of its quickest run."""
     f1, seconds = 0.0, []
     for settings in SETTINGS:
@@ -59,7 +66,9 @@ def race(task: Task, peer: Sequence[object], scratch: Path) -> tuple[float, floa
             seconds.append(measure(*peer, *inputs, *options, cwd=folder).cpu)
             records = [json.loads(line) for path in folder.glob("relationships.jsonl") for line in path.open()]
         rows = [(record["entity_1"], record["entity_2"], record["confidence"]) for record in records]
-        f1 = max(f1, *(task.score_triples([row for row in rows if row[2] >= cut / 10])["f1"] for cut in range(10)))
+        f1 = max(
+            f1, *(task.score_triples([row for row in rows if row[2] >= cut / 10], pairs)["f1"] for cut in range(10))
+        )
     return f1, min(seconds)
 
 
@@ -77,13 +86,14 @@ def main() -> None:
         if not tagged.exists():
             tagged.write_text("".join(f"{sentence}\n" for sentence in tagged_sentences(task.corpus)), encoding="utf8")
         sentences.write_bytes(tagged.read_bytes())
-        seeds.write_text("e1:ORG\ne2:LOC\n\n" + "".join(f"{';'.join(seed)}\n" for seed in task.seeds), encoding="utf8")
+        pairs = seeds_for_all(task, sentences.read_text(encoding="utf8"))
+        seeds.write_text("e1:ORG\ne2:LOC\n\n" + "".join(f"{';'.join(seed)}\n" for seed in pairs), encoding="utf8")
         subprocess.run([programs / "python", "-c", TRAIN_VECTORS, sentences, vectors], check=True)
         ours = measure(*COMMAND, "learn", sentences, "--seeds", seeds, "-o", "table", "--jobs", 1, cwd=scratch).cpu
         results = {
-            "spacy-snowball": (task.score_folder(scratch / "table")["f1"], ours),
-            "snowball-extractor": race(task, [programs / "snowball"], scratch),
-            "BREDS": race(task, [programs / "breds", "--word2vec", vectors], scratch),
+            "spacy-snowball": (task.score_folder(scratch / "table", pairs)["f1"], ours),
+            "snowball-extractor": race(task, pairs, [programs / "snowball"], scratch),
+            "BREDS": race(task, pairs, [programs / "breds", "--word2vec", vectors], scratch),
         }
     print_table(
         ("On tagged sentences", "F1", "CPU seconds", "Times ours"),

@@ -13,8 +13,8 @@ from ..learners.witnesses import background
 
 # For a learner's expected and learned odds: the weight to start from, and how firmly it is held there.
 WEIGHTS, PENALTIES = (0.7, 0.4), (30.0, 3.0)
-# The clearest twentieth of the seeds' statements is taken to be right nine times in ten.
-CLEAREST, CLEAR_CONFIDENCE = 0.95, 0.9
+# The seeds' ten clearest statements, kept between these quantiles, are taken to be right nine times in ten.
+CLEAR_STATEMENTS, CLEAREST, CLEAR_CONFIDENCE = 10, (0.95, 0.99), 0.9
 # Where many facts are stated that clearly, or nearly so in log-odds, several times as many are true.
 NEARLY, TRUE_PER_CLEAR_FACT = 1.0, 7
 # That holds in full only if this share of true facts would be expected to have no clear statement.
@@ -40,7 +40,8 @@ def calibrate(
     weights = fit(csr_array(held_out), lessons, start, penalty, 0.0)[0].clip(0)
 
     # That ranks the statements. Two points fix the scale: the seeds' clearest, and the typical fact's best.
-    clear = float(np.quantile(held_out @ weights, CLEAREST, weights=seeds, method="inverted_cdf"))
+    clearest = np.clip(1 - CLEAR_STATEMENTS / np.count_nonzero(seeds), *CLEAREST)
+    clear = float(np.quantile(held_out @ weights, clearest, weights=seeds, method="inverted_cdf"))
     best = group_max(sigmoid(odds @ weights - clear) * is_evidence, candidates.fact, len(beliefs.given))
     best = best[(best > 0) & ~beliefs.seeds]
     typical = logit(min(float(np.median(best)), 0.4)) if len(best) else -NEARLY

@@ -18,13 +18,19 @@ class LoopSettings:
     """`max_rounds` is a safety net: the loop stops by itself when a round finds next to nothing."""
 
     max_rounds: int = 10
+    # Without a key nothing can check a find, so finds of finds are not learned from.
+    max_rounds_without_key: int = 2
     # A round that adds less than this share of what is believed is the last.
     min_gain: float = 0.02
     # Without a key, this many unknown facts stand in as false for each true one.
     negatives_per_fact: int = 5
 
     def __post_init__(self) -> None:
-        if self.max_rounds < 1 or self.negatives_per_fact < 0 or not 0 <= self.min_gain <= 1:
+        if (
+            min(self.max_rounds, self.max_rounds_without_key) < 1
+            or self.negatives_per_fact < 0
+            or not 0 <= self.min_gain <= 1
+        ):
             raise SnowballError(f"max_rounds must be positive, min_gain a share and no count negative: {self}")
 
 
@@ -83,8 +89,9 @@ def bootstrap(
     believed, ever_believed = true, true.copy()
     evidence = np.zeros(len(candidates))
     gains = []
-    stopped = f"it reached the limit of {settings.max_rounds} rounds"
-    for _ in range(settings.max_rounds):
+    limit = min(settings.max_rounds, settings.max_rounds_without_key) if key is None else settings.max_rounds
+    stopped = f"it reached the limit of {limit} rounds" + (", as no key checks its finds" if key is None else "")
+    for _ in range(limit):
         doubted = false | _presumed_false(candidates, believed, key, settings)
         beliefs = Beliefs(
             true=believed,

@@ -21,6 +21,8 @@ from .combiner import Verdict
 FAINTEST_EVIDENCE = 0.15
 # Statements of one fact are far from independent, so the rest count for little beside the best.
 WORTH_OF_REPEATS = 0.3
+# Without a key, a fact whose many statements average less than this probably owes its best one to chance.
+USUAL_MEAN = 0.2
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +67,8 @@ class Stack:
         if key is None:
             own, best = LocalRivals(candidates).compare(statements)
             facts = _pooled(support * _share(own, best), candidates)
+            mean = group_sum(statements, candidates.fact, len(facts)) / np.bincount(candidates.fact)
+            facts *= (mean / USUAL_MEAN).clip(0, 1) ** (1 - 1 / np.bincount(candidates.fact))
         else:
             facts = self._one_value_each(support, candidates, key)
         promote_at = min(self.promote_at, np.sort(facts)[-FEWEST_WITNESSES:][0])

@@ -9,6 +9,7 @@ from ..arrays import Floats
 
 _NEAR = 1e-9
 INTERCEPT_PENALTY = 0.5
+MOST_LESSONS = 40_000
 
 
 class Lessons(NamedTuple):
@@ -54,6 +55,7 @@ def fit(
     """
     from scipy.optimize import minimize
 
+    lessons = _thinned(lessons)
     rows = np.flatnonzero(lessons.confirmed + lessons.refuted)
     confirmed, refuted, chance, reliability = (column[rows] for column in lessons)
     reach = reliability * (1 - chance)
@@ -76,3 +78,12 @@ def fit(
     weights = expected.copy()
     weights[columns] = best[:-1]
     return weights, float(best[-1])
+
+
+def _thinned(lessons: Lessons) -> Lessons:
+    """Where there are very many, keep the heavy lessons and a fair sample of the light ones."""
+    weight = lessons.confirmed + lessons.refuted
+    if np.count_nonzero(weight) <= MOST_LESSONS:
+        return lessons
+    chance = (weight * MOST_LESSONS / weight.sum()).clip(1e-12, 1)
+    return lessons.weighted((np.random.default_rng(0).random(len(weight)) < chance) / chance)

@@ -16,6 +16,8 @@ from .witnesses import Witnesses
 
 # An answer is about a statement that was in doubt, so it teaches more than a seed's.
 WORTH_OF_AN_ANSWER = 3.0
+# Each negative seed weighs this share of all that is confirmed, and the seeds as much again.
+SHARE_OF_A_NEGATIVE_SEED = 0.1
 # A hedge such as "will" is part of the relation if this share of the seeds' statements has it.
 USUAL_STANCE = 0.4
 # So it is if this many more answers about such statements say yes than no.
@@ -55,8 +57,18 @@ class Teacher:
             denied = (beliefs.given & ~beliefs.true)[fact]
             lessons.confirmed[denied], lessons.refuted[denied] = 0, 1 / np.sqrt(self._repeats[denied])
             worth = np.where((beliefs.answered & beliefs.given)[fact], WORTH_OF_AN_ANSWER, 1)
+            self._heed_negative_seeds(lessons, beliefs)
             self._last = beliefs, lessons.weighted(worth * self.counts(self.stances(beliefs)))
         return self._last[1]
+
+    def _heed_negative_seeds(self, lessons: Lessons, beliefs: Beliefs) -> None:
+        """They mark where the relation ends, and must not be outvoted by thousands of our own finds."""
+        fact = self._candidates.fact
+        negative = beliefs.given & ~beliefs.true & ~np.asarray(beliefs.answered)
+        if negative.any():
+            due = min(SHARE_OF_A_NEGATIVE_SEED * negative.sum(), 1) * lessons.confirmed.sum()
+            for weights, facts in ((lessons.refuted, negative), (lessons.confirmed, beliefs.seeds)):
+                weights[facts[fact]] *= max(due / max(weights[facts[fact]].sum(), 1e-9), 1)
 
     def _source(self, key: int | None) -> Callable[[Beliefs], Lessons]:
         if key not in self._by_key:

@@ -127,6 +127,27 @@ def test_a_rejected_pattern_finds_nothing_more(news):
     assert ("Lonex", town(1)) not in rows(train(lone, SEEDS, pattern_answers={"[2] - based [1]": False}))
 
 
+def test_a_few_negative_seeds_outweigh_many_finds_of_their_pattern(news):
+    possessive = "Fans of {1}'s {0} cheered."
+    statements = [*news, *((possessive, firm(n), town(n)) for n in range(5, 80))]
+    statements += [(possessive, f"Club{n}x", town(n)) for n in range(9)]
+    clubs = [(f"Club{n}x", town(n)) for n in range(9)]
+
+    assert set(clubs) < rows(train(statements, SEEDS))
+    assert rows(train(statements, SEEDS, negative_seeds=clubs[:5])) == SEATED
+
+
+def test_without_a_key_one_clear_statement_among_many_vague_ones_counts_for_less():
+    statements = [("{0} opened a plant in {1}.", firm(n), town(n)) for n in range(30)]
+    statements += [(f"{{0}} reported on story{'s' * n} from {{1}}.", "Wirex", town(1)) for n in range(60)]
+    statements += [("{0} opened a plant in {1}.", "Wirex", town(1))]
+    statements += [(VISITS[1], firm(n), town(100 + n)) for n in range(40)]
+
+    confidence = {row.cells[0]: row.confidence for row in rows_of(train(statements, SEEDS, "none").judgement, 0)}
+
+    assert confidence["Wirex"] < confidence[firm(9)] - 0.1
+
+
 def test_denying_a_row_lets_its_rival_in(news):
     rivals = [*news, *((template, "Twinx", town(1)) for template in SEATS), (SEATS[0], "Twinx", town(2))]
 
