@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Bools, Floats, best_in_group
-from ..candidates.keys import compatible, rivalry
+from ..candidates.keys import compatible, strongest_rival
 from ..candidates.table import Candidates
 
 # The surest statements are compared, as long as they give this many names a second opinion.
@@ -22,8 +22,8 @@ class KeyChoice:
 
 def contradicting(candidates: Candidates, key: int, true: Bools) -> tuple[int, int] | None:
     """Return two of the true facts that give one key different values, if there are any."""
-    ones, others = rivalry(candidates, key, true).nonzero()
-    return next(((one, other) for one, other in zip(ones, others, strict=True) if true[one]), None)
+    rival = strongest_rival(candidates, key, true)
+    return next(((one, int(rival[one])) for one in np.flatnonzero(true & (rival >= 0)).tolist()), None)
 
 
 def choose_key(

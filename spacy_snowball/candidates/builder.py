@@ -22,6 +22,7 @@ from .schema import Schema
 
 # Only overlapping spans can crowd so many into the reach of one argument.
 MAX_NEIGHBOURS = 100
+MAX_LINK_OF_NOUN_PHRASES = 4
 
 
 class Tuples(NamedTuple):
@@ -57,9 +58,17 @@ def build_shard(
             sentence, placed = _read_sentence(text, list(in_sentence), table.forms, schema, lexicon)
             for arguments in _tuples(placed, schema, documents[document].id):
                 context = _context(sentence, arguments, lexicon)
+                if schema.only_noun_phrases and not _links_directly(context):
+                    continue
                 found += [*(argument.row for argument in arguments), contexts.setdefault(context, len(contexts))]
     columns = np.array(found, dtype=np.int32).reshape(-1, len(schema.types) + 1)
     return columns[:, :-1].copy(), columns[:, -1].copy(), list(contexts)
+
+
+def _links_directly(context: Context) -> bool:
+    """Nearly every sentence has several noun phrases, and they relate only to their neighbours or across a list."""
+    linking = context.core.split()
+    return 0 < len(linking) <= MAX_LINK_OF_NOUN_PHRASES and f"<{NOUN_PHRASE}>" not in linking
 
 
 def _in_promising_sentence(table: MentionTable, schema: Schema) -> Bools:
@@ -83,7 +92,8 @@ def _read_sentence(
     for row, (_, start, end, _, _, number) in mentions:
         form = forms[number]
         is_wanted = form.label in labels
-        if form.spelling and form.label != NOUN_PHRASE and (is_wanted or form.label not in QUANTITIES):
+        is_words = form.label == NOUN_PHRASE and not schema.only_noun_phrases
+        if form.spelling and not is_words and (is_wanted or form.label not in QUANTITIES):
             names[start] = end, f"<{form.label}>"
         if is_wanted:
             wanted.append((row, start, end, form))

@@ -30,13 +30,6 @@ def strongest_rival(candidates: Candidates, key: int, among: Bools, strength: Fl
     return rival
 
 
-def rivalry(candidates: Candidates, key: int, among: Bools) -> csr_array:
-    """Return a (facts, facts) matrix that marks, for each fact, the first `among` the chosen that contradicts it."""
-    rival = strongest_rival(candidates, key, among)
-    ones = np.flatnonzero(rival >= 0)
-    return csr_array((np.ones(len(ones)), (ones, rival[ones])), shape=(len(rival), len(rival)))
-
-
 def best_rival(candidates: Candidates, key: int, among: Bools, strength: Floats) -> Floats:
     """Return, for each fact, the greatest strength of a chosen fact that contradicts it, or 0."""
     return np.append(strength, 0.0)[strongest_rival(candidates, key, among, strength)].clip(min=0)

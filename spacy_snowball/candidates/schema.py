@@ -6,8 +6,7 @@ from ..errors import SnowballError
 from ..mentions.labels import NOUN_PHRASE
 
 MAX_GAP = 30
-# Nearly every sentence has several noun phrases, and they relate only at short range.
-MAX_GAP_OF_NOUN_PHRASES = 5
+MAX_GAP_OF_NOUN_PHRASES = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,4 +34,8 @@ class Schema:
     @property
     def max_gap(self) -> int:
         """The most terms between a candidate's first argument and its last. A name counts as one."""
-        return MAX_GAP_OF_NOUN_PHRASES if all(NOUN_PHRASE in labels for labels in self.types) else MAX_GAP
+        return MAX_GAP_OF_NOUN_PHRASES if self.only_noun_phrases else MAX_GAP
+
+    @property
+    def only_noun_phrases(self) -> bool:
+        return self.types == ((NOUN_PHRASE,), (NOUN_PHRASE,))

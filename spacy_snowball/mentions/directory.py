@@ -8,7 +8,9 @@ import numpy as np
 
 from ..arrays import Ints
 from ..language.lexicon import Lexicon
+from ..language.spelling import caseless
 from .identity import containers
+from .labels import NOUN_PHRASE
 from .naming import best_spelling
 from .table import FORM, Form, MentionTable
 from .variants import Corrections, Thing, Variants
@@ -56,6 +58,8 @@ class Directory:
         variants = self._variants
         kinds = {variants.kinds[label] for label in self._types[argument]}
         keys = {self._lexicon.fold(name), *(variants.named(name, kind)[1] for kind in kinds)}
+        if NOUN_PHRASE in self._types[argument] and (variants.kinds[NOUN_PHRASE], caseless(name)) in self._numbers:
+            keys = {caseless(name)}
         things = [(kind, key) for kind in kinds for key in keys]
         found = {self._numbers[full] for full in map(variants.resolve, things) if full in self._numbers}
         found |= {entity for thing in things for entity in self._by_town.get(thing, ())}

@@ -8,8 +8,9 @@ import numpy as np
 
 from ..arrays import Ints
 from ..language.lexicon import Lexicon
-from ..language.spelling import one_line
+from ..language.spelling import caseless, one_line
 from .identity import identity
+from .labels import NOUN_PHRASE
 from .mention import Mention
 
 DOCUMENT, START, END, SENTENCE_START, SENTENCE_END, FORM = range(6)
@@ -50,6 +51,8 @@ def tabulate(texts: Iterable[MarkedText], lexicon: Lexicon) -> MentionTable:
             rows += (document, start, end, starts[sentence - 1], starts[sentence], form)
 
     def key(name: str, label: str, as_given: bool) -> str:
+        if label == NOUN_PHRASE and not name[:1].isupper():
+            return caseless(name)  # "Food companies" are not "food".
         return lexicon.fold(name) if as_given else identity(name, label, lexicon)
 
     forms = []

@@ -137,15 +137,13 @@ def test_a_few_negative_seeds_outweigh_many_finds_of_their_pattern(news):
     assert rows(train(statements, SEEDS, negative_seeds=clubs[:5])) == SEATED
 
 
-def test_without_a_key_one_clear_statement_among_many_vague_ones_counts_for_less():
+def test_without_a_key_one_clear_statement_among_many_vague_ones_is_chance():
     statements = [("{0} opened a plant in {1}.", firm(n), town(n)) for n in range(30)]
-    statements += [(f"{{0}} reported on story{'s' * n} from {{1}}.", "Wirex", town(1)) for n in range(60)]
+    statements += [(f"{{0}} said that demand{'s' * n} in {{1}} was weak.", "Wirex", town(1)) for n in range(60)]
     statements += [("{0} opened a plant in {1}.", "Wirex", town(1))]
     statements += [(VISITS[1], firm(n), town(100 + n)) for n in range(40)]
 
-    confidence = {row.cells[0]: row.confidence for row in rows_of(train(statements, SEEDS, "none").judgement, 0)}
-
-    assert confidence["Wirex"] < confidence[firm(9)] - 0.1
+    assert rows(train(statements, SEEDS, "none")) == {(firm(n), town(n)) for n in range(30)}
 
 
 def test_denying_a_row_lets_its_rival_in(news):

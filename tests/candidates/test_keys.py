@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_snowball.candidates.keys import best_rival, contradicted, outdone, rivalry
+from spacy_snowball.candidates.keys import best_rival, contradicted, outdone, strongest_rival
 from spacy_snowball.candidates.rivals import LocalRivals, mirrors, right_way_round
 from spacy_snowball.candidates.table import Candidates
 
@@ -28,7 +28,7 @@ def test_another_value_contradicts_a_fact_but_its_container_only_says_less():
 
     assert contradicted(table(FACTS), 0, true).tolist() == [False, False, True, False]
     assert outdone(table(FACTS), 0, true).tolist() == [False, True, False, False]
-    assert np.transpose(rivalry(table(FACTS), 0, true).nonzero()).tolist() == [[2, 0]]
+    assert strongest_rival(table(FACTS), 0, true).tolist() == [-1, -1, 0, -1]
 
 
 @settings(derandomize=True, max_examples=50, deadline=None)

@@ -123,3 +123,12 @@ def test_noun_phrases_need_a_parser_and_asking_for_them_leaves_the_pipeline_free
 def test_types_need_a_label_for_each_of_two_arguments(types):
     with pytest.raises(SnowballError, match="two or more arguments"):
         Schema.parse(types)
+
+
+def test_noun_phrases_pair_only_with_their_neighbours_and_across_lists(sighted):
+    sources = Sources(entities=False, noun_phrases=True)
+    found = sighted("Rules hurt food companies such as bakeries and dairies.", types="NP,NP", sources=sources)
+
+    assert found.of_row(("dairies", "food companies")).any()
+    assert not found.of_row(("dairies", "food")).any()
+    assert not found.of_row(("Rules", "bakeries")).any()
