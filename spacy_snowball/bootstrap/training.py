@@ -59,11 +59,15 @@ class Trained:
             return
         least = self.judgement.model.combiner.min_confidence if min_confidence is None else min_confidence
         patterns = sum(len(scorer.patterns) for scorer in self.judgement.model.scorers.values())
+        best = verdict.facts[counted].max(initial=0)
+        outcome = "Those find no further row."
+        if best:
+            outcome = f"The best row has confidence {best:.2f}, under the --min-confidence of {least:.2f}."
+        key = " If one argument has only one value, name it with --key." if self.judgement.model.key is None else ""
         raise SnowballError(
             f"Nothing was learned. The {self.given.true.sum()} seeds that were found stand in "
-            f"{self.given.true[fact].sum()} sentences and gave {patterns} patterns. Of {counted.sum():,} candidate "
-            f"rows the best has confidence {verdict.facts[counted].max(initial=0):.2f}, under the threshold of "
-            f"{least:.2f}. Add seeds that the text states often and plainly, add text, or lower --min-confidence."
+            f"{self.given.true[fact].sum()} sentences and gave {patterns} patterns. {outcome} Add text, or seeds that "
+            f"the text states often and plainly.{key}"
         )
 
 

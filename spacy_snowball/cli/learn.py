@@ -46,7 +46,7 @@ def learn(
     from ..jobs.learn import learn_relation, learn_relations
     from ..jobs.request import Request, Seeds, make_request
     from ..jobs.resources import Resources
-    from .summary import print_summary
+    from .summary import busy, print_summary
 
     def request(examples: Seeds, name: str | None) -> Request:
         return make_request(
@@ -70,21 +70,23 @@ def learn(
     if bool(seeds) == bool(seed):
         raise SnowballError("Give the examples in one way: as a file with --seeds, or as rows with --seed 'A,B'.")
     files = o.named_files(seeds, "--seeds")
-    resources = Resources(model=model, cache=cache, jobs=jobs, scheduler=scheduler, gpu_id=gpu_id)
-    if len(files) > 1:
-        if label:
-            raise SnowballError("--label names one relation. Name each of several with --seeds NAME=FILE.")
-        requests = {name: request(path, name.upper()) for name, path in files.items()}
-        for name, outcome in zip(files, learn_relations(requests, output, resources, exclusive), strict=True):
-            print_summary(outcome, output / name)
-    elif exclusive:
+    if label and len(files) > 1:
+        raise SnowballError("--label names one relation. Name each of several with --seeds NAME=FILE.")
+    if exclusive and len(files) < 2:
         raise SnowballError("--exclusive is for several relations. For one, give false rows with --negative-seeds.")
-    elif seeds:
-        ((name, path),) = files.items()
-        label = label or (name.upper() if path != seeds[0] else None)
-        print_summary(learn_relation(request(path, label), output, resources), output)
-    else:
-        print_summary(learn_relation(request(parse_examples(seed or ()), label), output, resources), output)
+    resources = Resources(model=model, cache=cache, jobs=jobs, scheduler=scheduler, gpu_id=gpu_id)
+    with busy("Learning"):
+        if len(files) > 1:
+            requests = {name: request(path, name.upper()) for name, path in files.items()}
+            outcomes = learn_relations(requests, output, resources, exclusive)
+        elif seeds:
+            ((name, path),) = files.items()
+            label = label or (None if path == seeds[0] else name.upper())
+            outcomes = {output: learn_relation(request(path, label), output, resources)}
+        else:
+            outcomes = {output: learn_relation(request(parse_examples(seed or ()), label), output, resources)}
+    for folder, outcome in outcomes.items():
+        print_summary(outcome, folder)
 
 
 def annotate(

@@ -25,17 +25,22 @@ def review(
     from ..jobs.fills import is_roles_folder
     from ..jobs.review import Review
     from . import roles
-    from .summary import print_summary
+    from .summary import busy, print_summary
 
     if is_roles_folder(folder):
         roles.review(folder, gold, questions, cache, jobs)
         return
     with Review(folder, wait=gold is not None, cache=cache, jobs=jobs) as session:
         if gold:
-            session.answer_from_gold(gold, QUESTIONS_FOR_GOLD if questions is None else questions)
+            with busy("Answering"):
+                session.answer_from_gold(gold, QUESTIONS_FOR_GOLD if questions is None else questions)
         else:
+            with busy("Learning"):
+                session.question()  # Only the first has to be waited for.
             _converse(session, questions)
-        print_summary(session.save(), folder)
+        with busy("Your answers are saved. Updating the table"):
+            outcome = session.save()
+    print_summary(outcome, folder)
 
 
 def _converse(session: "Review", limit: int | None) -> None:

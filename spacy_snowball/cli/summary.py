@@ -1,15 +1,23 @@
-"""Tell the user, briefly, what a run found."""
+"""Tell the user, briefly, that a run is under way and what it found."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from rich.console import Console
 from rich.table import Table
 
+from ..compute.progress import progress_console
 from ..results.outcome import Outcome
 from .asking import plain
 
 SHOWN = 8
+
+
+def busy(doing: str) -> AbstractContextManager[object]:
+    """Show that work goes on, in a terminal, between and above the progress bars."""
+    console = progress_console.get()
+    return console.status(doing) if console and console.is_terminal else nullcontext()
 
 
 def print_summary(outcome: Outcome, output: Path) -> None:

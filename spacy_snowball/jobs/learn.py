@@ -38,7 +38,7 @@ def learn_relation(request: Request, output: Path, resources: Resources) -> Outc
 
 def learn_relations(
     requests: Mapping[str, Request], output: Path, resources: Resources, exclusive: bool
-) -> list[Outcome]:
+) -> dict[Path, Outcome]:
     """Learn each relation into a folder of its name. If `exclusive`, each one's seeds are the others' negatives."""
     for name in requests:
         if not _NAME.fullmatch(name) or name.lower() in _TAKEN:
@@ -60,6 +60,6 @@ def learn_relations(
                 raise SnowballError(f"{name}: {error}") from error
             learned.append((name, study, trained))
         claim(output)
-        outcomes = [save(study, trained, output / name) for name, study, trained in learned]
+        outcomes = {output / name: save(study, trained, output / name) for name, study, trained in learned}
         save_joint_model(study, output)
     return outcomes

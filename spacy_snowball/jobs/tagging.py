@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from pathlib import Path
 
 from ..bootstrap.seeds import in_text, untagged_column
 from ..candidates.collection import StoredCollection
@@ -49,13 +50,14 @@ def _has_quantity(cells: Collection[str], pipeline: Pipeline) -> bool:
 def describe(collection: StoredCollection) -> dict[str, str]:
     shards, tagging = collection.corpus.shards, collection.tagging
     documents, marked = sum(shard.documents for shard in shards), sum(shard.with_spans for shard in shards)
+    tagger = Path(tagging.pipeline.name).name
     if not tagging.sources.entities:
         entities = "not needed"
     elif marked == documents:
         entities = "your own spans; on raw text the model needs the recogniser that made them"
     elif tagging.finds_names:
         seen = "all the text" if tagging.everything else "a few mentions of each"
-        entities = f"names, typed by {tagging.pipeline.name} from {seen}"
+        entities = f"names, typed by {tagger} from {seen}"
     else:
-        entities = f"as {tagging.pipeline.name} tags all the text"
+        entities = f"as {tagger} tags all the text"
     return {"Corpus": f"{documents:,} documents", "Entities": entities}
