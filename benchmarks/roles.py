@@ -19,8 +19,8 @@ from typing import Any
 
 from spacy_snowball.corpus.document import Document
 from spacy_snowball.corpus.reading import read_corpus
+from spacy_snowball.jobs.fills import parse
 from spacy_snowball.jobs.resources import Resources
-from spacy_snowball.jobs.roles import parse
 from spacy_snowball.results.table import write_csv
 from spacy_snowball.roles.classes import Classes, read_classes
 from spacy_snowball.roles.expansion import Expansion

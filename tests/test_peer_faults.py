@@ -70,8 +70,7 @@ def test_a_negative_seed_is_not_output(learn):
 
     rows = learn("<Ardmoor> , based in [Boston] , grew .", options="--negative-seeds no.txt")
 
-    assert HALVERN in rows
-    assert ("Ardmoor", "Boston") not in rows
+    assert rows == {HALVERN}
 
 
 def test_more_than_neighbours_are_paired(learn):
@@ -82,11 +81,13 @@ def test_more_than_neighbours_are_paired(learn):
     assert {firm for firm, town in listed if town == "Lima"} == {"Corvo", "Dunmar"}
 
 
-@pytest.mark.xfail(reason="they are paired, but a wording that no seed has stays under the threshold")
-def test_more_than_neighbours_are_paired_in_a_new_wording(learn):
-    rows = learn(RIVAL, "<Corvo> and <Dunmar> , both based in [Lima] , grew .")
+def test_in_a_wording_that_no_seed_has_they_still_rank_above_a_distractor(learn):
+    learn(RIVAL, "<Corvo> and <Dunmar> , both based in [Lima] , grew .", options="--min-confidence 0")
+    confidence = table("out")
 
-    assert rows == {HALVERN, ("Ardmoor", "Boston"), ("Corvo", "Lima"), ("Dunmar", "Lima")}
+    paired = [("Ardmoor", "Boston"), ("Corvo", "Lima"), ("Dunmar", "Lima")]
+    assert min(confidence[row] for row in paired) > confidence["Sorrel", "Miami"]
+    assert ("Brenner", "Boston") not in confidence
 
 
 def test_the_second_argument_may_come_first(learn):

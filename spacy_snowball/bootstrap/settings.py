@@ -1,5 +1,6 @@
 """All settings, by section of a config file."""
 
+import configparser
 import re
 from collections import defaultdict
 from collections.abc import Mapping
@@ -62,7 +63,7 @@ def read_config(path: Path) -> dict[str, dict[str, Any]]:
     try:
         sections = {name: dict(values) for name, values in Config().from_str(text).items()}
         Settings.from_sections(sections)
-    except ValueError as error:
+    except (ValueError, configparser.Error) as error:
         raise SnowballError(f"{path}: {str(error).strip()}") from error
     return sections
 

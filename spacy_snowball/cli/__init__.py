@@ -47,13 +47,15 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from rich.console import Console
 
+    from ..compute.garbage import seldom_collected
     from ..compute.progress import progress_console
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the terminal cannot spell must not end the run.
         sys.stdout.reconfigure(errors="replace")
     progress_console.set(Console(stderr=True))
     try:
-        app(arguments, prog_name="spacy-snowball")
+        with seldom_collected():
+            app(arguments, prog_name="spacy-snowball")
     except SnowballError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

@@ -85,4 +85,5 @@ def _marked(doc: Doc, nlp: Language, lexicon: Lexicon, sources: Sources, compone
             for span in doc.spans[MENTIONS]
         ]
     entities = entities_of(doc, sources.span_group)
-    return mark(plain(doc.text), lexicon, entities=entities, names=names, extra=extra, terms=sources.terms)
+    text = plain(doc.text, keep=entities if names is None else ())
+    return mark(text, lexicon, entities=entities, names=names, extra=extra, terms=sources.terms)

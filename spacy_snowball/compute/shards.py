@@ -9,6 +9,7 @@ import srsly
 from ..corpus.document import Document
 from ..errors import SnowballError
 from .cache import Cache, digest
+from .garbage import seldom_collected
 from .memo import Memo, Question
 from .packing import batches, pack, unpack
 from .progress import tracked
@@ -111,5 +112,6 @@ class ShardedCorpus:
         return packed
 
 
+@seldom_collected()
 def _apply(function: Callable[..., Any], packed: bytes, arguments: tuple[Any, ...]) -> bytes:
     return srsly.msgpack_dumps(function(unpack(packed), *arguments))

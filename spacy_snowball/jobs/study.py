@@ -12,7 +12,6 @@ from ..compute.shards import ShardedCorpus
 from ..corpus.examples import Examples
 from ..corpus.notes import logger
 from ..mentions.directory import Corrections
-from ..mentions.labels import NOUN_PHRASE
 from ..results.answers import ANSWERS, Answers
 from ..results.outcome import MissingSeed, Outcome, default_label
 from ..results.tabulation import patterns_of, rounds_of, rows_of
@@ -100,15 +99,12 @@ def _types_in_file(seeds: Examples, collection: StoredCollection) -> str | None:
 
 
 def _with_header_settled(seeds: Examples, collection: StoredCollection, schema: Schema) -> Examples:
-    """Take a doubtful header for a row if it names an entity. Any header is noun phrases, so those must also meet."""
+    """Take a doubtful header for a row if it names an entity. Any header is noun phrases, so that proves nothing."""
     if not seeds.header_may_be_a_row:
         return seeds
-    if NOUN_PHRASE in schema.labels:
-        is_row = bool(Sightings(collection, schema).of_row(seeds.columns).any())
-    else:
-        labels = labels_of(seeds.columns, collection)
-        fits = [not labels[cell].keys().isdisjoint(own) for cell, own in zip(seeds.columns, schema.types, strict=True)]
-        is_row = all(fits)
-        if any(fits) and not is_row:
-            logger.warning(f"{' / '.join(seeds.columns)} was taken for a header. If it is a seed, put one above it.")
+    labels = labels_of(seeds.columns, collection)
+    fits = [not labels[cell].keys().isdisjoint(own) for cell, own in zip(seeds.columns, schema.types, strict=True)]
+    is_row = all(fits) and not schema.only_noun_phrases
+    if any(fits) and not is_row:
+        logger.warning(f"{' / '.join(seeds.columns)} was taken for a header. If it is a seed, put one above it.")
     return seeds.with_header_as_row() if is_row else seeds

@@ -132,4 +132,7 @@ def _merged(ours: Any, theirs: Any) -> Any:
 def _spacy_stop_words(language: str) -> str:
     from spacy.util import get_lang_class
 
-    return " ".join(get_lang_class(language).Defaults.stop_words)
+    try:
+        return " ".join(get_lang_class(language).Defaults.stop_words)
+    except ImportError as error:
+        raise SnowballError(f"spaCy has no language {language!r}: {error}") from error

@@ -46,7 +46,7 @@ def plain(text: str, keep: Iterable[tuple[int, int, str]] = ()) -> str:
     for fancy, ordinary in _PLAIN_ASCII if text.isascii() else _PLAIN_CHARACTERS.items():
         text = text.replace(fancy, ordinary)
     blanked = _without_tickers(text)
-    return text if any(BLANK in blanked[start:end] for start, end, _ in keep) else blanked
+    return text if BLANK not in blanked or any(BLANK in blanked[start:end] for start, end, _ in keep) else blanked
 
 
 def _without_tickers(text: str) -> str:

@@ -6,7 +6,7 @@ from ..candidates.rivals import LocalRivals
 from ..candidates.table import Candidates
 from .protocol import Beliefs
 from .regression import Lessons, shifted
-from .witnesses import Witnesses, background
+from .witnesses import IMAGINED, Witnesses, background
 
 # A part of each confidence is only the base rate, which teaches nothing about wording. In log-odds:
 CAUTION = 1.0
@@ -42,6 +42,5 @@ class LessonsWithoutKey:
         own, best = self._rivals.compare(evidence)
         losers = unconfirmed * best**2 * ((best >= MIN_WITNESS) & (own < OUTDONE * best))
         sample = unconfirmed * self._background
-        return Lessons.certain(
-            confirmed, scale * WORTH_OF_A_LOSER * losers + sample * confirmed.sum() / max(sample.sum(), 1)
-        )
+        worth = confirmed.sum() / (sample.sum() + IMAGINED)
+        return Lessons.certain(confirmed, scale * WORTH_OF_A_LOSER * losers + worth * sample, blank=worth * IMAGINED)

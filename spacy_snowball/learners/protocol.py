@@ -49,6 +49,8 @@ class Scores(NamedTuple):
     odds: Floats | None = None
     # The same, each from a model that saw nothing of the candidate's fact.
     held_out_odds: Floats | None = None
+    # The learned log-odds of a statement that resembles nothing.
+    blank_odds: float = 0.0
 
 
 class Scorer(Protocol):

@@ -13,7 +13,7 @@ MOST_LESSONS = 40_000
 
 
 class Lessons(NamedTuple):
-    """What is known of each example. All are (examples,).
+    """What is known of each example. The arrays are (examples,).
 
     An example that states the relation is confirmed with probability `reliability`; any is, by `chance`.
     """
@@ -22,10 +22,12 @@ class Lessons(NamedTuple):
     refuted: Floats  # weight
     chance: Floats
     reliability: Floats
+    # The weight of one more refuted example, which has no features at all.
+    blank: float = 0.0
 
     @classmethod
-    def certain(cls, confirmed: Floats, refuted: Floats) -> "Lessons":
-        return cls(confirmed, refuted, np.full(len(confirmed), 1e-4), np.full(len(confirmed), 0.999))
+    def certain(cls, confirmed: Floats, refuted: Floats, blank: float = 0.0) -> "Lessons":
+        return cls(confirmed, refuted, np.full(len(confirmed), 1e-4), np.full(len(confirmed), 0.999), blank)
 
     def weighted(self, weights: np.ndarray) -> "Lessons":
         return self._replace(confirmed=self.confirmed * weights, refuted=self.refuted * weights)
@@ -57,7 +59,7 @@ def fit(
 
     lessons = _thinned(lessons)
     rows = np.flatnonzero(lessons.confirmed + lessons.refuted)
-    confirmed, refuted, chance, reliability = (column[rows] for column in lessons)
+    confirmed, refuted, chance, reliability = (column[rows] for column in lessons[:4])
     reach = reliability * (1 - chance)
     taught = features[rows]
     columns = np.flatnonzero(np.bincount(taught.indices, minlength=len(expected)) * np.isfinite(penalty))
@@ -71,7 +73,8 @@ def fit(
         pull = stiffness * (weights - centre)
         loss = pull @ (weights - centre) / 2 - confirmed @ np.log(confirms) - refuted @ np.log1p(-confirms)
         slope = (refuted / (1 - confirms) - confirmed / confirms) * reach * states * (1 - states)
-        return loss, np.append(transposed @ slope, slope.sum()) + pull
+        loss += lessons.blank * np.logaddexp(0, weights[-1])
+        return loss, np.append(transposed @ slope, slope.sum() + lessons.blank * sigmoid(weights[-1])) + pull
 
     options = {"maxiter": steps, "ftol": 1e-5, "maxcor": 5}
     best = minimize(loss_and_gradient, centre, jac=True, method="L-BFGS-B", options=options).x

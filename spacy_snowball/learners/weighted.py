@@ -18,6 +18,9 @@ from . import features as kinds
 from .protocol import Pattern, Scores
 from .regression import sigmoid
 
+# The expected weight of a pattern that the user has judged.
+ACCEPTED_WEIGHT, REJECTED_WEIGHT = 6.0, -40.0
+
 
 @dataclass(frozen=True, kw_only=True)
 class WeightedScorer(ABC):
@@ -104,5 +107,6 @@ def strongest(matrix: csr_array, weights: Floats) -> Ints:
 
 
 def scores_from_odds(candidates: Candidates, odds: Floats, counts: Bools, pattern: Ints) -> Scores:
-    confidence = sigmoid(odds.sum(axis=1)) * counts
+    # A rejected pattern makes a statement no evidence at all, whatever another learner thinks of it.
+    confidence = sigmoid(odds.sum(axis=1)) * counts * (odds[:, 0] > REJECTED_WEIGHT / 2)
     return Scores(confidence, group_max(confidence, candidates.fact, len(candidates.facts)), pattern, odds)

@@ -14,14 +14,12 @@ from . import features as kinds
 from .protocol import Beliefs, Pattern, Scores
 from .regression import Lessons, fit, sigmoid
 from .teacher import Teacher
-from .weighted import WeightedScorer, feature_matrix, scores_from_odds, strongest
+from .weighted import ACCEPTED_WEIGHT, REJECTED_WEIGHT, WeightedScorer, feature_matrix, scores_from_odds, strongest
 
 FOLDS = 3
 # With a key, a pattern must be seen with one name for each so many statements of the corpus, up to this many names.
 STATEMENTS_PER_NAME, BROAD_ENOUGH = 4000, 4
 SMALLEST_WEIGHT = 0.005
-# For a pattern that the user has judged.
-ACCEPTED_WEIGHT, REJECTED_WEIGHT = 6.0, -20.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +90,9 @@ class WeightedLearner:
         scores = scores_from_odds(self._candidates, odds, counts, pattern_of[credited])
         if beliefs.key is None:
             held_out = odds.sum(axis=1).mean() + self._held_out(beliefs, lessons, expected, penalty, prior.intercept)
-            scores = scores._replace(held_out_odds=np.column_stack([odds[:, 0], held_out - odds[:, 0]]))
+            scores = scores._replace(
+                held_out_odds=np.column_stack([odds[:, 0], held_out - odds[:, 0]]), blank_odds=intercept
+            )
         return scorer, scores
 
     def _priors(self, prior: Prior, beliefs: Beliefs) -> tuple[Floats, Floats]:

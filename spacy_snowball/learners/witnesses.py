@@ -6,6 +6,8 @@ from ..arrays import Bools, Floats, Ints, best_in_group
 from ..candidates.table import Candidates
 
 BACKGROUND_SIZE = 4000
+# A tiny corpus may hold little but true statements, so we imagine this many more, which resemble nothing.
+IMAGINED = 20
 
 
 class Witnesses:

@@ -19,9 +19,9 @@ def sentence_starts(text: str, lexicon: Lexicon, entities: Iterable[Entity] = ()
     """Return where each sentence starts, and last of all the text's length. No entity is cut in two."""
     starts = [0, *(found.end() for found in _BREAK.finditer(text) if _ends_sentence(text, found, lexicon))]
     # Where wrapped lines start at the margin, and only there, an indented one starts a paragraph or a table's row.
-    if _FLUSH_WRAP.search(text) and not _INDENTED_WRAP.search(text):
+    if "\n " in text and _FLUSH_WRAP.search(text) and not _INDENTED_WRAP.search(text):
         starts = sorted({*starts, *(found.end() for found in _INDENT.finditer(text))})
-    inside = {offset for start, end, _ in entities for offset in range(start + 1, end)}
+    inside = {offset for start, end, _ in (entities if starts[1:] else ()) for offset in range(start + 1, end)}
     return [*(start for start in starts if start not in inside and start < len(text)), len(text)]
 
 

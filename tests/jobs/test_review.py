@@ -71,9 +71,7 @@ def test_from_python(run_folder):
     assert row not in table("run")
 
 
-@pytest.mark.parametrize(
-    "key", ["first", pytest.param("none", marks=pytest.mark.xfail(reason="the path learner outvotes the answer"))]
-)
+@pytest.mark.parametrize("key", ["first", "none"])
 def test_a_pattern_that_the_user_denies_leaves_the_table_and_the_model(succeeds, run_folder, key):
     write("run/answers.csv", 'pattern,no,"[1] , based in [2]"')
 
