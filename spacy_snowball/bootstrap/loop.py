@@ -12,6 +12,9 @@ from ..errors import SnowballError
 from ..learners.protocol import Beliefs, Learner, Scorer, Scores
 from .combiner import Combiner, Verdict
 
+# The loop does not stop while a round moves the statements' confidences by more than this share of their sum.
+SETTLED = 0.1
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LoopSettings:
@@ -103,13 +106,14 @@ def bootstrap(
             patterns=given.patterns,
         )
         step = _learn_once(candidates, strategy, beliefs)
-        strategy, before = replace(strategy, combiner=step.combiner), believed
+        strategy = replace(strategy, combiner=step.combiner)
         believed, evidence = _next_beliefs(candidates, step.verdict, true, false, key), step.verdict.candidates
         new = np.flatnonzero(believed & ~ever_believed)
         ever_believed |= believed
         gains.append(Gain(new, sum(len(scorer.patterns) for scorer in step.scorers.values()), int(believed.sum())))
-        # A round that only drops facts is still on the move.
-        if max(len(new), (before & ~believed).sum() / 4) <= settings.min_gain * believed.sum():
+        # New wordings gain ground for a few rounds before any of their facts is sure.
+        is_settled = np.abs(evidence - beliefs.evidence).sum() <= SETTLED * evidence.sum()
+        if len(new) <= settings.min_gain * believed.sum() and (is_settled or not believed[~true].any()):
             stopped = f"round {len(gains)} found " + (f"only {len(new)} more" if len(new) else "nothing more")
             stopped += " sure enough to learn from"
             break

@@ -9,8 +9,8 @@ from .protocol import Beliefs
 from .regression import Lessons, shifted
 from .witnesses import Witnesses, background
 
-# A statement this sure may bear witness; so may the surest few, or a weak first round would be the last.
-MIN_WITNESS, FEWEST_WITNESSES = 0.4, 30
+# A statement this sure may bear witness, with a weight to match; so may the surest few, however unsure.
+MIN_WITNESS, FEWEST_WITNESSES = 0.15, 30
 # Patterns are judged on names that recur, which are the better formed. In log-odds, other names do this much worse.
 OPTIMISM = 0.7
 # Statements that nothing speaks for count a little against their patterns: this share of the confirmations, or so much.
