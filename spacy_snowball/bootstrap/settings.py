@@ -57,7 +57,7 @@ def read_config(path: Path) -> dict[str, dict[str, Any]]:
     """Return the sections of a spaCy-style config file, or the nearest to a parameters.cfg of Snowball or BREDS."""
     from confection import Config
 
-    text = "".join(read_lines(path))
+    text = "\n".join(map(str.rstrip, read_lines(path)))
     if not re.search(r"^\s*\[", text, re.MULTILINE):
         return _from_peers(path)
     try:

@@ -26,7 +26,9 @@ def read_terms(path: Path) -> list[str]:
     """Return the distinct lines of a text file, or the first column of a table."""
     plain = suffix_of(path) in ("", ".txt")
     rows = tidy(Row(0, [line]) for line in read_lines(path)) if plain else read_table(path)[0]
-    return list(dict.fromkeys(row.cells[0] for row in rows if row.cells[0]))
+    if terms := list(dict.fromkeys(row.cells[0] for row in rows if row.cells[0])):
+        return terms
+    raise SnowballError(f"{path} is empty. Give one term a line.")
 
 
 def read_table(path: Path) -> tuple[list[Row], bool]:

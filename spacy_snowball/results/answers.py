@@ -32,7 +32,7 @@ class Answer:
 
     def __post_init__(self) -> None:
         # Each answer stays on one line, so that damage to one cannot spread.
-        object.__setattr__(self, "subject", tuple(" ".join(cell.splitlines()) for cell in self.subject))
+        object.__setattr__(self, "subject", tuple(" ".join(cell.split()) for cell in self.subject))
         if self.kind not in ("row", "pattern", "same", "sample"):
             raise SnowballError(f"The kind must be row, pattern or same, but is {self.kind!r}.")
         if not self.verdict or (self.kind in ("row", "same") and self.verdict not in ("yes", "no", UNDO)):

@@ -122,3 +122,8 @@ def test_other_tables_come_as_rows_of_one_width(write):
 
 def test_terms_are_whole_lines(write):
     assert read_terms(write("terms.txt", "# drugs\naspirin\n\n1,2-diol\naspirin\n")) == ["aspirin", "1,2-diol"]
+
+
+def test_an_empty_list_of_terms_is_refused(write):
+    with pytest.raises(SnowballError, match="one term a line"):
+        read_terms(write("terms.txt", "# none yet\n"))

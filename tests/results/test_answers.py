@@ -92,3 +92,7 @@ def test_a_bad_line_is_named(path, line, message):
 
     with pytest.raises(SnowballError, match=f"Line 2 of .*answers.csv: .*{message}"):
         Answers(path, columns=2)
+
+
+def test_odd_spaces_do_not_change_what_an_answer_is_about():
+    assert Answer("pattern", ("[1]\u00a0of  [2] ",), "no").subject == ("[1] of [2]",)
