@@ -17,7 +17,7 @@ from ..language.spelling import plain, terms
 from ..mentions.labels import NOUN_PHRASE, QUANTITIES
 from ..mentions.table import DOCUMENT, FORM, SENTENCE_END, SENTENCE_START, Form, MentionTable
 from . import clauses
-from .context import SIDE_TERMS, Context, slot
+from .context import LISTED, REFERRING, SIDE_TERMS, Context, slot
 from .schema import Schema
 
 # Only overlapping spans can crowd so many into the reach of one argument.
@@ -164,5 +164,5 @@ def _context(sentence: list[str], arguments: tuple[_Placed, ...], lexicon: Lexic
     is_paired = clauses.paired_respectively(sentence, first.end - 1, last.end - 1, lexicon)
     if is_paired is not None:
         stance, is_listed = stance if is_paired else clauses.DETACHED, False
-    traits = "referring" if not (first.form.spelling and last.form.spelling) else "listed" if is_listed else ""
+    traits = REFERRING if not (first.form.spelling and last.form.spelling) else LISTED if is_listed else ""
     return Context(order, " ".join(left), " ".join(middle), " ".join(right), " ".join(core), stance, traits)

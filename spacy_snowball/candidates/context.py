@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 SIDE_TERMS = 3
+LISTED, REFERRING = "listed", "referring"
 
 
 class Context(NamedTuple):
@@ -20,7 +21,7 @@ class Context(NamedTuple):
     core: str = ""
     # "negated", "former", "planned" or "hypothetical", or empty for a plain statement.
     stance: str = ""
-    # How the arguments stand: "listed" among others, or "referring" back to a name.
+    # How the arguments stand: LISTED among others, or REFERRING back to a name.
     traits: str = ""
 
 

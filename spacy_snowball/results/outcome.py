@@ -53,7 +53,7 @@ class Row:
 
     cells: tuple[str, ...]
     confidence: float
-    evidence: Sequence[Evidence]  # best first
+    evidence: Sequence[Evidence]  # the most convincing first
     round: int | None = None  # in which it was first believed: 0 for the user's own rows, None if it never taught
     pattern: str = ""  # that found it
     parent: int | None = None  # index of a row from an earlier round that taught that pattern

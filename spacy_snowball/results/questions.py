@@ -12,7 +12,7 @@ from ..bootstrap.training import Trained
 from ..candidates.clauses import NEVER_EVIDENCE
 from ..learners.weighted import WeightedScorer
 from .outcome import Evidence
-from .tabulation import evidence_of
+from .tabulation import evidence_of, most_convincing_first
 
 SENTENCES = 3
 # Of so many questions, one is about a pattern and one about two names, if any is in doubt.
@@ -113,7 +113,7 @@ class Questions:
         return np.unique(learner + (index + 1) * len(self._judgement.scores), return_inverse=True)[1]
 
     def _surest(self, sightings: Ints) -> Ints:
-        return sightings[np.argsort(-self._own[sightings], kind="stable")[:SENTENCES]]
+        return sightings[most_convincing_first(self._judgement, sightings)[:SENTENCES]]
 
     def _question(self, kind: str, subject: tuple[str, ...], sightings: Ints) -> Question:
         evidence = sorted(evidence_of(self._judgement, np.sort(sightings)), key=lambda mention: -mention.confidence)

@@ -11,6 +11,7 @@ import numpy as np
 from ..arrays import Ints, best_in_group, number_rows
 from ..bootstrap.model import Judgement, Model
 from ..bootstrap.training import Trained
+from ..candidates.context import REFERRING
 from .outcome import Evidence, PatternSummary, Round, Row
 
 # Of an endless sentence, evidence quotes this much on either side of the arguments.
@@ -40,20 +41,28 @@ def evidence_of(judgement: Judgement, chosen: Ints) -> Iterator[Evidence]:
             )
 
 
+def most_convincing_first(judgement: Judgement, chosen: Ints) -> Ints:
+    """Order some sightings, as indices into `chosen`. A sentence that has only "the company" shows a reader little."""
+    table, candidate = judgement.sightings.candidates, judgement.sightings.candidate[chosen]
+    refers = [table.contexts[context].traits == REFERRING for context in table.context[candidate].tolist()]
+    return np.lexsort((-judgement.verdict.candidates[candidate], refers))
+
+
 def rows_of(judgement: Judgement, min_confidence: float | None, trained: Trained | None = None) -> list[Row]:
     """Return the accepted rows, best first. With `trained`, they know how they came to be believed."""
     sightings = judgement.sightings
     chosen = np.flatnonzero(judgement.accepted(min_confidence))
     by_row: dict[int, list[Evidence]] = defaultdict(list)
-    for evidence, row in zip(evidence_of(judgement, chosen), sightings.row[chosen].tolist(), strict=True):
-        by_row[row].append(evidence)
+    evidence, row_of = list(evidence_of(judgement, chosen)), sightings.row[chosen].tolist()
+    for n in most_convincing_first(judgement, chosen).tolist():
+        by_row[row_of[n]].append(evidence[n])
     name = cache(sightings.directory.name)
     own = judgement.verdict.candidates[sightings.candidate]
     rows = {
         best: Row(
             cells=tuple(map(name, sightings.entities[best].tolist())),
             confidence=float(judgement.row_confidence[best]),
-            evidence=sorted(by_row[row], key=lambda mention: -mention.confidence),
+            evidence=by_row[row],
             pattern=judgement.pattern(sightings.candidate[best]),
         )
         for row, best in enumerate(best_in_group(own, sightings.row, len(own), chosen).tolist())

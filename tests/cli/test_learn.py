@@ -198,3 +198,14 @@ def test_a_learned_pipeline_can_be_the_tagger_of_another_run(succeeds, headquart
 
     assert found(nlp("Microsoft, based in Seattle, grew.")) == [("Microsoft", "Seattle")]
     assert len(nlp.meta["requirements"]) == 1
+
+
+def test_evidence_that_names_the_arguments_comes_first(succeeds):
+    write(
+        "more.txt", "Sorrel Paper Co grew. The Denver-based company hired. Sorrel Paper Co, based in Denver, said so."
+    )
+
+    succeeds("learn assets/corpus.jsonl more.txt --seeds assets/seeds.csv --output out")
+
+    mentions = [one for one in records("out/evidence.jsonl") if one["row"][0] == "Sorrel Paper Co"]
+    assert [one["spans"][0]["text"] for one in mentions] == ["Sorrel Paper Co", "company"]
