@@ -12,7 +12,7 @@ from .witnesses import Witnesses, background
 # A statement this sure may bear witness, with a weight to match; so may the surest few, however unsure.
 MIN_WITNESS, FEWEST_WITNESSES = 0.15, 30
 # Patterns are judged on names that recur, which are the better formed. In log-odds, other names do this much worse.
-OPTIMISM = 0.7
+OPTIMISM = 0.5
 # Statements that nothing speaks for count a little against their patterns: this share of the confirmations, or so much.
 DOUBT_SHARE, MOST_DOUBT = 0.1, 5.0
 # A key's chance meetings are smoothed with so many made-up ones, and raised because stories repeat each other.

@@ -15,7 +15,7 @@ from .regression import Lessons
 from .witnesses import Witnesses
 
 # An answer is about a statement that was in doubt, so it teaches more than a seed's.
-WORTH_OF_AN_ANSWER = 3.0
+WORTH_OF_AN_ANSWER = 8.0
 # Each negative seed weighs this share of all that is confirmed, and the seeds as much again.
 SHARE_OF_A_NEGATIVE_SEED = 0.1
 # A hedge such as "will" is part of the relation if this share of the seeds' statements has it.

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..arrays import Bools, Floats, Ints, best_in_group
+from ..candidates.context import Context
 from ..candidates.table import Candidates
 
 BACKGROUND_SIZE = 4000
@@ -11,11 +12,11 @@ IMAGINED = 20
 
 
 class Witnesses:
-    """Statements that begin and end alike are one wording. They cannot confirm each other, or patterns would drift."""
+    """Statements that begin alike are one wording. They cannot confirm each other, or patterns would drift."""
 
     def __init__(self, candidates: Candidates) -> None:
         numbers: dict[tuple[object, ...], int] = {}
-        ends = ((one.order, one.core.partition(" ")[0], one.core.rpartition(" ")[2]) for one in candidates.contexts)
+        ends = map(_wording, candidates.contexts)
         self.wording = np.array([numbers.setdefault(end, len(numbers)) for end in ends], int)[candidates.context]
         self._document = candidates.document
 
@@ -26,6 +27,12 @@ class Witnesses:
         best = best_in_group(evidence, groups, size, sure)[groups]
         alike = (self.wording == self.wording[best]) | (other_document & (self._document == self._document[best]))
         return np.where(alike, best_in_group(evidence, groups, size, sure[~alike[sure]])[groups], best)
+
+
+def _wording(context: Context) -> tuple[object, ...]:
+    """A comma begins all sorts of wordings, so then the ending counts too."""
+    first = context.middle.partition(" ")[0]
+    return context.order, first, context.core.rpartition(" ")[2] if first == "," else ""
 
 
 def background(size: int) -> Bools:

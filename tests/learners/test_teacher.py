@@ -31,8 +31,8 @@ def test_a_sure_statement_confirms_other_wordings_of_its_fact_but_not_itself():
     assert confirmed == [False, True]
 
 
-def test_statements_that_begin_and_end_alike_do_not_confirm_each_other():
-    statements = ((ACME, OSLO), said("sits in")), ((ACME, OSLO), said("sits happily in"))
+def test_statements_that_begin_alike_do_not_confirm_each_other():
+    statements = ((ACME, OSLO), said("sits in")), ((ACME, OSLO), said("sits near"))
 
     assert lessons(*statements, evidence=[0.9, 0.9])[0] == [False, False]
 
