@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 import subprocess
 import sys
 import time
@@ -97,13 +96,19 @@ class Cost(NamedTuple):
     megabytes: int  # of the largest process
 
 
+# A child starts with its parent's peak memory, so a small process stands in between.
+_LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
+
+
 def measure(*command: object, cwd: Path | None = None) -> Cost:
     start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, command)), cwd=cwd, stdout=subprocess.DEVNULL, stdin=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"Failed: {' '.join(map(str, command))}")
-    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024)
+    cpu, kilobytes = subprocess.check_output([sys.executable, "-c", _LAUNCHER, *map(str, command)], cwd=cwd).split()
+    return Cost(time.perf_counter() - start, float(cpu), int(kilobytes) // 1024)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
