@@ -89,15 +89,22 @@ def main() -> None:
         pairs = seeds_for_all(task, sentences.read_text(encoding="utf8"))
         seeds.write_text("e1:ORG\ne2:LOC\n\n" + "".join(f"{';'.join(seed)}\n" for seed in pairs), encoding="utf8")
         subprocess.run([programs / "python", "-c", TRAIN_VECTORS, sentences, vectors], check=True)
-        ours = measure(*COMMAND, "learn", sentences, "--seeds", seeds, "-o", "table", "--jobs", 1, cwd=scratch).cpu
+
+        def learn(key: str) -> tuple[float, float]:
+            options = ("--seeds", seeds, "--key", key, "--output", key, "--cache", f"{key}-cache", "--jobs", 1)
+            seconds = measure(*COMMAND, "learn", sentences, *options, cwd=scratch).cpu
+            return task.score_folder(scratch / key, pairs)["f1"], seconds
+
+        like_theirs = learn("first")  # The peers always take the first argument for a key.
         results = {
-            "spacy-snowball": (task.score_folder(scratch / "table", pairs)["f1"], ours),
+            "spacy-snowball, `--key first`": like_theirs,
+            "spacy-snowball, `--key auto`": learn("auto"),
             "snowball-extractor": race(task, pairs, [programs / "snowball"], scratch),
             "BREDS": race(task, pairs, [programs / "breds", "--word2vec", vectors], scratch),
         }
     print_table(
         ("On tagged sentences", "F1", "CPU seconds", "Times ours"),
-        ((name, f1, f"{seconds:.1f}", f"{seconds / ours:.1f}") for name, (f1, seconds) in results.items()),
+        ((name, f1, f"{seconds:.1f}", f"{seconds / like_theirs[1]:.1f}") for name, (f1, seconds) in results.items()),
     )
 
 

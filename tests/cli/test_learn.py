@@ -201,9 +201,7 @@ def test_a_learned_pipeline_can_be_the_tagger_of_another_run(succeeds, headquart
 
 
 def test_evidence_that_names_the_arguments_comes_first(succeeds):
-    write(
-        "more.txt", "Sorrel Paper Co grew. The Denver-based company hired. Sorrel Paper Co, based in Denver, won."
-    )
+    write("more.txt", "Sorrel Paper Co grew. The Denver-based company hired. Sorrel Paper Co, based in Denver, won.")
 
     succeeds("learn assets/corpus.jsonl more.txt --seeds assets/seeds.csv --output out")
 
