@@ -54,7 +54,7 @@ class Trained:
         sightings, verdict = self.judgement.sightings, self.history.last.verdict
         fact = sightings.candidates.fact
         counted = ~(self.given.false | (self.given.true & new_rows))
-        unaided = replace(self.judgement, affirmed=False, verdict=self.history.last.verdict)
+        unaided = replace(self.judgement, affirmed=False, verdict=verdict)
         if counted[sightings.fact[unaided.accepted(min_confidence)]].any():
             return
         least = self.judgement.model.combiner.min_confidence if min_confidence is None else min_confidence

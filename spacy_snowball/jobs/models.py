@@ -55,20 +55,23 @@ class SavedModel:
 
     @property
     def has_recogniser(self) -> bool:
-        return any(self._factories[name] not in _FIND_NO_ENTITIES for name in self._theirs)
+        return bool(self._recognisers)
 
     def pipeline(self, gpu_id: int) -> Pipeline:
         """Prefer the stock pipeline inside this one, if that is installed and unchanged: its work may be cached."""
         with suppress(SnowballError):
             if self._tagged_by and self._is_copy_of(_folder_of(self._tagged_by)):
                 return Pipeline.find(self._tagged_by, gpu_id)
-        recognisers = [name for name in self._theirs if self._factories[name] not in _FIND_NO_ENTITIES]
-        repairs_names = recognisers == ["ner"] and bool(self.named(["snowball_names"]))
+        repairs_names = self._recognisers == ["ner"] and bool(self.named(["snowball_names"]))
         return replace(Pipeline.find(str(self.folder), gpu_id), is_stock=repairs_names)
 
     @property
     def _theirs(self) -> list[str]:
         return [name for name, factory in self._factories.items() if not factory.startswith("snowball_")]
+
+    @property
+    def _recognisers(self) -> list[str]:
+        return [name for name in self._theirs if self._factories[name] not in _FIND_NO_ENTITIES]
 
     def _is_copy_of(self, stock: Path) -> bool:
         files = [path.relative_to(self.folder) for name in self._theirs for path in (self.folder / name).rglob("*")]

@@ -61,9 +61,10 @@ class Study:
         return self._trainer(teaching).train(teaching, strategy or self.request.strategy)
 
     def outcome(self, trained: Trained) -> Outcome:
-        missing = explain_missing(self.request.seeds.rows, self.sightings)
+        sightings = self.sightings
+        missing = explain_missing(self.request.seeds.rows, sightings)
         notes = describe(self.collection) | {
-            "Types": f"{self.schema}, in {len(self.sightings.candidates):,} candidate statements",
+            "Types": f"{self.schema}, in {len(sightings.candidates):,} candidate statements",
             "Key": trained.key_reason,
             "Stopped": trained.history.stopped,
         }

@@ -33,8 +33,8 @@ class LessonsWithKey:
 
     def __call__(self, beliefs: Beliefs) -> Lessons:
         table, keys = self._table, self._keys
-        is_seed = (beliefs.true & beliefs.given)[table.fact]
-        evidence = shifted(beliefs.evidence, OPTIMISM) * ~(beliefs.given & ~beliefs.true)[table.fact]
+        is_seed = beliefs.affirmed[table.fact]
+        evidence = shifted(beliefs.evidence, OPTIMISM) * ~beliefs.denied[table.fact]
         least = min(MIN_WITNESS, np.sort(evidence)[-FEWEST_WITNESSES:][0])
         seed = best_in_group(is_seed.astype(float), keys, keys.max() + 1, np.flatnonzero(is_seed))[keys]
         has_seed = seed >= 0

@@ -33,7 +33,7 @@ class LessonsWithoutKey:
         # Among hundreds of statements one will look right by chance, so the rest of them must bear the witness out.
         others = (np.bincount(self._fact, evidence)[self._fact] - evidence) / (self._repeats - 1).clip(1)
         vouched = evidence[witness] ** 2 * (witness >= 0) * (others / BORNE_OUT).clip(0, 1) ** 2
-        given = self._weight * (beliefs.true & beliefs.given)[self._fact]
+        given = self._weight * beliefs.affirmed[self._fact]
         found = self._weight * WORTH_OF_A_FIND * vouched * (given == 0)
         scale = min(1, MOST_FINDS_PER_SEED * given.sum() / max(found.sum(), 1e-9))
         confirmed = given + scale * found

@@ -24,11 +24,18 @@ class Beliefs:
     patterns: Mapping[str, bool] = field(default_factory=dict)  # the user's word on patterns, by their text
 
     @property
+    def affirmed(self) -> Bools:
+        return self.given & self.true
+
+    @property
+    def denied(self) -> Bools:
+        return self.given & ~self.true
+
+    @property
     def seeds(self) -> Bools:
         """The given facts that the user chose unasked or, if answers have denied all those, any that are true."""
-        affirmed = self.true & self.given
-        unasked = affirmed & ~np.asarray(self.answered)
-        return unasked if unasked.any() else affirmed
+        unasked = self.affirmed & ~np.asarray(self.answered)
+        return unasked if unasked.any() else self.affirmed
 
 
 class Pattern(NamedTuple):

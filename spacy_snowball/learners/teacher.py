@@ -54,7 +54,7 @@ class Teacher:
     def lessons(self, beliefs: Beliefs) -> Lessons:
         if self._last is None or self._last[0] is not beliefs:
             fact, lessons = self._candidates.fact, self._source(beliefs.key)(beliefs)
-            denied = (beliefs.given & ~beliefs.true)[fact]
+            denied = beliefs.denied[fact]
             lessons.confirmed[denied], lessons.refuted[denied] = 0, 1 / np.sqrt(self._repeats[denied])
             worth = np.where((beliefs.answered & beliefs.given)[fact], WORTH_OF_AN_ANSWER, 1)
             self._heed_negative_seeds(lessons, beliefs)
@@ -64,7 +64,7 @@ class Teacher:
     def _heed_negative_seeds(self, lessons: Lessons, beliefs: Beliefs) -> None:
         """They mark where the relation ends, and must not be outvoted by thousands of our own finds."""
         fact = self._candidates.fact
-        negative = beliefs.given & ~beliefs.true & ~np.asarray(beliefs.answered)
+        negative = beliefs.denied & ~np.asarray(beliefs.answered)
         if negative.any():
             due = min(SHARE_OF_A_NEGATIVE_SEED * negative.sum(), 1) * lessons.confirmed.sum()
             for weights, facts in ((lessons.refuted, negative), (lessons.confirmed, beliefs.seeds)):
