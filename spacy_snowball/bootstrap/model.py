@@ -43,6 +43,10 @@ class Model:
                 scores[name] = scorer.score(candidates)
         return Judgement(self, sightings, scores, self.combiner.combine(scores, candidates, self.key))
 
+    def threshold(self, min_confidence: float | None) -> float:
+        """Return the user's least confidence for a row, or else the model's own."""
+        return self.combiner.min_confidence if min_confidence is None else min_confidence
+
     def to_data(self) -> dict[str, Any]:
         return {
             "columns": self.columns,
@@ -87,7 +91,7 @@ class Judgement:
 
     def accepted(self, min_confidence: float | None = None) -> Bools:
         """Mark the sightings that make the table: of each accepted row, the confident ones, or else the best."""
-        least = max(self.model.combiner.min_confidence if min_confidence is None else min_confidence, 1e-9)
+        least = max(self.model.threshold(min_confidence), 1e-9)
         own = self.verdict.candidates[self.sightings.candidate]
         return (self.row_confidence >= least) & (own >= np.minimum(self._best_of_row, least))
 

@@ -57,7 +57,7 @@ class Trained:
         unaided = replace(self.judgement, affirmed=False, verdict=verdict)
         if counted[sightings.fact[unaided.accepted(min_confidence)]].any():
             return
-        least = self.judgement.model.combiner.min_confidence if min_confidence is None else min_confidence
+        least = self.judgement.model.threshold(min_confidence)
         patterns = sum(len(scorer.patterns) for scorer in self.judgement.model.scorers.values())
         best = verdict.facts[counted].max(initial=0)
         outcome = "Those find no further row."

@@ -12,6 +12,7 @@ from ..bootstrap.settings import Settings
 from ..bootstrap.training import Teaching, Trainer, check_choices
 from ..candidates.schema import Schema
 from ..candidates.sightings import Sightings
+from ..corpus.examples import default_columns
 from ..corpus.notes import logger
 from ..errors import SnowballError, checked_confidence
 from ..language.lexicon import lexicon
@@ -68,7 +69,7 @@ class SnowballRelations(LearningPipe[Model]):
     ) -> Self:
         """Learn from Docs that have entities. `settings` are by section, as in a config file."""
         rows = check_rows(seeds)
-        columns = tuple(f"arg{n + 1}" for n in range(len(rows[0])))
+        columns = default_columns(len(rows[0]))
         denied = check_rows(negative_seeds, len(columns))
         lists = tuple((label, tuple(listed)) for label, listed in (terms or {}).items())
         sources = Sources(span_group=self._span_group, terms=lists)

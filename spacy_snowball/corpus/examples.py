@@ -30,7 +30,7 @@ class Examples:
     def with_header_as_row(self) -> "Examples":
         """Return the table as it reads if it has no header."""
         rows = tuple(dict.fromkeys((self.columns, *self.rows)))
-        return Examples(_default_columns(len(self.columns)), rows, self.types)
+        return Examples(default_columns(len(self.columns)), rows, self.types)
 
 
 def read_examples(path: Path) -> Examples:
@@ -41,7 +41,7 @@ def read_examples(path: Path) -> Examples:
         raise SnowballError(f"{path} is empty. Give a header that names the arguments, then one example a row.")
     if types := argument_types("".join(row.cells) for row in titles):
         rows = [row for row in table if not row.cells[0].startswith("#")]
-        return replace(_examples(f"{path}, line", _default_columns(len(types)), rows), types=types)
+        return replace(_examples(f"{path}, line", default_columns(len(types)), rows), types=types)
 
     if not has_header and (start := _header_position(table)) is not None:
         table, has_header = split_title(table[start:])[1], True
@@ -50,7 +50,7 @@ def read_examples(path: Path) -> Examples:
     first, *rows = _arguments_only(table)
     columns = _trimmed(first.cells)
     if not has_header and _is_example(first, rows):
-        return _examples(f"{path}, line", _default_columns(len(columns)), [first, *rows])
+        return _examples(f"{path}, line", default_columns(len(columns)), [first, *rows])
     if not all(columns):
         raise SnowballError(f"{path}, line {first.line}: column {columns.index('') + 1} is empty. Give it a name.")
     return replace(_examples(f"{path}, line", columns, rows), header_may_be_a_row=not has_header)
@@ -65,7 +65,7 @@ def parse_examples(texts: Sequence[str]) -> Examples:
     ]
     if not rows:
         raise SnowballError("No examples were given. Write each as its names with a comma between them.")
-    return _examples("Example", _default_columns(max(2, min(len(_trimmed(row.cells)) for row in rows))), rows)
+    return _examples("Example", default_columns(max(2, min(len(_trimmed(row.cells)) for row in rows))), rows)
 
 
 def _examples(place: str, columns: tuple[str, ...], rows: list[Row]) -> Examples:
@@ -119,5 +119,5 @@ def _trimmed(cells: list[str]) -> tuple[str, ...]:
     return tuple(cells[: max((n + 1 for n, cell in enumerate(cells) if cell), default=0)])
 
 
-def _default_columns(count: int) -> tuple[str, ...]:
+def default_columns(count: int) -> tuple[str, ...]:
     return tuple(f"arg{n + 1}" for n in range(count))

@@ -9,7 +9,7 @@ from ..bootstrap.seeds import check_rows
 from ..bootstrap.settings import Settings, read_config
 from ..bootstrap.training import check_choices
 from ..corpus.document import Document
-from ..corpus.examples import Examples, read_examples
+from ..corpus.examples import Examples, default_columns, read_examples
 from ..corpus.files import read_lines
 from ..corpus.reading import read_corpus
 from ..corpus.tables import read_terms
@@ -111,4 +111,4 @@ def _examples(seeds: Seeds) -> Examples:
     if isinstance(seeds, Examples):
         return seeds
     rows = check_rows(seeds)
-    return Examples(tuple(f"arg{n + 1}" for n in range(len(rows[0]))), tuple(rows))
+    return Examples(default_columns(len(rows[0])), tuple(rows))

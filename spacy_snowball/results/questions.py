@@ -41,7 +41,7 @@ class Questions:
         self._own = judgement.verdict.candidates[sightings.candidate]
         best = best_in_group(self._own, sightings.row, sightings.row.max() + 1, np.arange(len(self._own)))
         self._best = best[~(trained.given.true | trained.given.false)[sightings.fact[best]]]
-        least = judgement.model.combiner.min_confidence if min_confidence is None else min_confidence
+        least = judgement.model.threshold(min_confidence)
         confidence = judgement.row_confidence[self._best]
         # The chance that each row is on the wrong side of the threshold.
         self._risk = np.where(confidence >= least, 1 - confidence, confidence)
