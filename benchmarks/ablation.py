@@ -14,13 +14,11 @@ from unittest.mock import patch
 import numpy as np
 from harness import print_table, tasks_in
 
-from spacy_snowball.bootstrap import calibration, stacking
-from spacy_snowball.candidates import sightings
-from spacy_snowball.candidates.rivals import LocalRivals
-from spacy_snowball.learners import features
-from spacy_snowball.learners.lessons_with_key import LessonsWithKey
-from spacy_snowball.learners.weighted_learner import WeightedLearner
-from spacy_snowball.learners.witnesses import Witnesses
+from spacy_snowball.relations import occurrences, stack
+from spacy_snowball.relations.constraints import LocalRivals
+from spacy_snowball.relations.learners import features
+from spacy_snowball.relations.learners.labels import CrossDocumentCheck, KeyedLabels
+from spacy_snowball.relations.learners.weighted import WeightedLearner
 
 TASKS = ("headquarters-1987", "executives", "side-effects", "work-for", "kill")
 Change = AbstractContextManager[Any]
@@ -40,11 +38,11 @@ def changes() -> Iterator[tuple[str, Change, str]]:
     yield "Nothing", nullcontext(), ""
     yield "Rounds after the first", nullcontext(), "[loop]\nmax_rounds = 1"
     yield (
-        "Witnesses from other documents only",
-        wrapped(Witnesses, "find", lambda real, *args, other_document: real(*args, other_document=False)),
+        "CrossDocumentCheck from other documents only",
+        wrapped(CrossDocumentCheck, "find", lambda real, *args, other_document: real(*args, other_document=False)),
         "",
     )
-    yield "Allowing for chance", wrapped(LessonsWithKey, "_chance", lambda real, *args: real(*args) * 0 + 1e-3), ""
+    yield "Allowing for chance", wrapped(KeyedLabels, "_chance", lambda real, *args: real(*args) * 0 + 1e-3), ""
     yield "Patterns with gaps, and stems", only_features(lambda one: "…" not in one and "*" not in one), ""
     yield (
         "The prior on distance",
@@ -62,10 +60,10 @@ def changes() -> Iterator[tuple[str, Change, str]]:
     )
     yield "The path learner", nullcontext(), "[auto]\nmax_parsed = 0"
     yield "Rivals within a document", patch.object(LocalRivals, "compare", lambda _, own: (own, own)), ""
-    yield "Choosing one direction", patch.object(stacking, "mirrors", lambda facts: np.full(len(facts), -1)), ""
-    yield "The base rate", patch.object(calibration, "HIGHEST_BASE_RATE", 0), ""
-    yield "Sharing between spellings", patch.object(sightings, "merge_kindred", lambda f, _: np.arange(len(f))), ""
-    yield "Pooling a fact's statements", patch.object(stacking, "WORTH_OF_REPEATS", 0), ""
+    yield "Choosing one direction", patch.object(stack, "mirrors", lambda facts: np.full(len(facts), -1)), ""
+    yield "The base rate", patch.object(stack, "HIGHEST_BASE_RATE", 0), ""
+    yield "Sharing between spellings", patch.object(occurrences, "merge_kindred", lambda f, _: np.arange(len(f))), ""
+    yield "Pooling a fact's statements", patch.object(stack, "WORTH_OF_REPEATS", 0), ""
 
 
 def main() -> None:

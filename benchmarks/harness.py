@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import spacy_snowball
 from spacy_snowball.corpus.examples import read_examples
-from spacy_snowball.results.outcome import Outcome
+from spacy_snowball.result import Result
 
 COMMAND = (sys.executable, "-m", "spacy_snowball")
 Pair = Sequence[str]
@@ -48,7 +48,7 @@ class Task:
         rows = (line.split("\t") for line in (self.folder / "gold.tsv").read_text(encoding="utf8").splitlines())
         return [(row[0].split(" | "), row[1].split(" | ")) for row in rows if row[-1] == "yes"]
 
-    def learn(self, scratch: Path, seeds: Sequence[Pair] | None = None, **options: Any) -> Outcome:
+    def learn(self, scratch: Path, seeds: Sequence[Pair] | None = None, **options: Any) -> Result:
         """Learn into `scratch`/`name`. A run that learns nothing gives an empty table."""
         flags = self._description["flags"]
         own = {flag.removeprefix("--"): value for flag, value in zip(flags[::2], flags[1::2], strict=True)}
@@ -57,7 +57,7 @@ class Task:
             return spacy_snowball.learn(self.corpus, seeds or self.seeds, scratch / self.name, **options)
         except spacy_snowball.SnowballError as error:
             print(f"{self.name}: {error}", file=sys.stderr)
-            return Outcome(label="", columns=(), rows=())
+            return Result(label="", columns=(), rows=())
 
     def score(self, rows: Iterable[Any], seeds: Sequence[Pair] | None = None) -> dict[str, float]:
         return self.score_triples([(*row.cells, row.confidence) for row in rows], seeds)

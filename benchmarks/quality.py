@@ -17,10 +17,10 @@ import spacy
 from harness import Pair, Task, print_table, tasks_in, write_gold
 
 from spacy_snowball import Review
-from spacy_snowball.bootstrap.strategies import STRATEGIES
-from spacy_snowball.jobs.evaluate import evaluate_table
-from spacy_snowball.results.outcome import Outcome
-from spacy_snowball.results.questions import Question
+from spacy_snowball.config import STRATEGIES
+from spacy_snowball.evaluation.tables import evaluate_table
+from spacy_snowball.result import Result
+from spacy_snowball.review.questions import Question
 
 NEWS = ("headquarters-1987", "headquarters", "executives")
 COMPLETE_GOLD = ("work-for", "kill")
@@ -53,9 +53,9 @@ def other_seeds(task: Task, scratch: Path) -> Sequence[object]:
     return f"`{task.name}`", min(scores), max(scores)
 
 
-def by_confidence(task: Task, outcome: Outcome) -> Iterator[Sequence[object]]:
+def by_confidence(task: Task, result: Result) -> Iterator[Sequence[object]]:
     for low, high in ((0.9, 1.1), (0.7, 0.9), (0.5, 0.7), (0.4, 0.5)):
-        score = task.score(row for row in outcome.rows if low <= row.confidence < high)
+        score = task.score(row for row in result.rows if low <= row.confidence < high)
         yield f"{low} to {min(high, 1)}", score["judged"], score["precision"]
 
 
@@ -141,8 +141,8 @@ def main() -> None:
         print_table(
             ("Without `--key none`", "Key chosen", "F1"),
             (
-                (f"`{name}`", outcome.notes["Key"].partition(",")[0], tasks[name].score(outcome.rows)["f1"])
-                for name, outcome in unkeyed.items()
+                (f"`{name}`", result.notes["Key"].partition(",")[0], tasks[name].score(result.rows)["f1"])
+                for name, result in unkeyed.items()
             ),
         )
         print_table(

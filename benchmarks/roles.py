@@ -17,23 +17,24 @@ from tempfile import TemporaryDirectory
 from time import process_time
 from typing import Any
 
-from spacy_snowball.corpus.document import Document
+from spacy_snowball.config import Resources
 from spacy_snowball.corpus.reading import read_corpus
-from spacy_snowball.jobs.fills import parse
-from spacy_snowball.jobs.resources import Resources
-from spacy_snowball.results.table import write_csv
-from spacy_snowball.roles.classes import Classes, read_classes
-from spacy_snowball.roles.expansion import Expansion
-from spacy_snowball.roles.learning import Learned, learn_roles
-from spacy_snowball.roles.marks import Mark, read_marked
-from spacy_snowball.roles.outputs import COLUMNS
+from spacy_snowball.corpus.records import Document
+from spacy_snowball.execution.pipelines import Pipeline
+from spacy_snowball.output.answers import NO, YES
+from spacy_snowball.output.table import write_csv
+from spacy_snowball.review.questions import RoleQuestions, answer_from_keys
+from spacy_snowball.roles.fills import COLUMNS
+from spacy_snowball.roles.inputs import Classes, Mark, read_classes, read_marked
+from spacy_snowball.roles.learning import RoleFit, learn_roles
+from spacy_snowball.roles.parsing import parse_corpus
 from spacy_snowball.roles.phrases import Parsed
-from spacy_snowball.roles.review import questions
+from spacy_snowball.roles.ranking import Expansion
 
 FOLDS = 4
 QUESTIONS = 100
 Story = tuple[Document, Parsed, Mark]
-Method = Callable[[Sequence[Story]], Learned]
+Method = Callable[[Sequence[Story]], RoleFit]
 
 
 @dataclass(frozen=True)
@@ -44,22 +45,22 @@ class Bench:
 
     def parse(self, documents: Iterable[Document]) -> list[tuple[Document, Parsed]]:
         resources = Resources(cache=self.paths.cache or self.scratch / "cache", jobs=1)
-        return list(parse(documents, resources.pipeline(), resources))
+        return list(parse_corpus(documents, Pipeline.find(resources.model), resources))
 
     def stories(self, path: Path) -> list[Story]:
         documents, marks = zip(*read_marked([str(path)], keys=True), strict=True)
         return [(*pair, mark) for pair, mark in zip(self.parse(documents), marks, strict=True)]
 
-    def learn(self, stories: Sequence[Story], keys: bool = False, **options: Any) -> Learned:
+    def learn(self, stories: Sequence[Story], keys: bool = False, **options: Any) -> RoleFit:
         marks = [mark if keys else Mark(mark.relevant) for _, _, mark in stories]
         return learn_roles([parsed for _, parsed, _ in stories], marks, self.classes, **options)
 
-    def reviewed(self, stories: Sequence[Story]) -> Learned:
+    def reviewed(self, stories: Sequence[Story]) -> RoleFit:
         gold = {document.id: mark.keys or {} for document, _, mark in stories}
-        asked = questions(self.learn(stories), (story[:2] for story in stories), ())[:QUESTIONS]
-        return self.learn(stories, verdicts={q.pattern.text: q.verdict_from(gold) for q in asked})
+        asked = RoleQuestions(self.learn(stories), (story[:2] for story in stories)).all[:QUESTIONS]
+        return self.learn(stories, verdicts={q.subject[0]: YES if answer_from_keys(gold, q) else NO for q in asked})
 
-    def score(self, runs: Iterable[tuple[Learned, Sequence[Story]]], gold: Path) -> dict[str, Any]:
+    def score(self, runs: Iterable[tuple[RoleFit, Sequence[Story]]], gold: Path) -> dict[str, Any]:
         rows = (
             (document.id, fill.role, document.text[fill.start : fill.end])
             for learned, stories in runs

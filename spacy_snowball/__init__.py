@@ -5,24 +5,24 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .api import extract, learn
-    from .components.drawing import render
-    from .components.records import Relation, set_relations
     from .errors import SnowballError
-    from .jobs.review import Review
-    from .results.questions import Question
+    from .pipeline.drawing import render
+    from .pipeline.records import Relation, set_relations
+    from .review.questions import Question
+    from .review.session import Review
 
 __version__ = "0.1.0"
 __all__ = ["Question", "Relation", "Review", "SnowballError", "extract", "learn", "render", "set_relations"]
 
 _MODULES = {
-    "Question": "results.questions",
-    "Relation": "components.records",
-    "Review": "jobs.review",
+    "Question": "review.questions",
+    "Relation": "pipeline.records",
+    "Review": "review.session",
     "SnowballError": "errors",
     "extract": "api",
     "learn": "api",
-    "render": "components.drawing",
-    "set_relations": "components.records",
+    "render": "pipeline.drawing",
+    "set_relations": "pipeline.records",
 }
 
 

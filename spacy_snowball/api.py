@@ -1,27 +1,63 @@
-"""The commands, as functions."""
+"""The commands, as functions. `config.py` describes the options."""
 
-from dataclasses import fields
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
-from .jobs.extract import extract as extract_to_folders
-from .jobs.learn import learn_relation
-from .jobs.request import Paths, Seeds, make_request
-from .jobs.resources import Resources
-from .results.outcome import Outcome
-
-
-def learn(corpus: Paths, seeds: Seeds, output: str | Path, **options: Any) -> Outcome:
-    """Learn a table, write it to `output` and return it. The options are the command's, with underscores."""
-    resources = _take_resources(options)
-    return learn_relation(make_request(corpus, seeds, **options), Path(output), resources)
+from .config import DEFAULT_CACHE, DEFAULT_MODEL, ExtractOptions, Key, LearnOptions, Resources
+from .corpus.examples import Seeds
+from .result import Result
+from .runs.base import Paths, as_list
+from .runs.extract import extract_to_folders
+from .runs.relations import learn_relation, read_run_config
 
 
-def extract(model: str | Path, corpus: Paths, output: str | Path, **options: Any) -> list[Outcome]:
+def learn(
+    corpus: Paths,
+    seeds: Seeds,
+    output: str | Path,
+    *,
+    negative_seeds: Seeds | None = None,
+    label: str | None = None,
+    strategy: str = "auto",
+    key: Key = "auto",
+    min_confidence: float | None = None,
+    config: str | Path | None = None,
+    types: str | None = None,
+    span_group: str | None = None,
+    terms: Mapping[str, str | Path] | None = None,
+    language_file: str | Path | None = None,
+    text_field: str | None = None,
+    tag_everything: bool = False,
+    relationships: bool = False,
+    model: str | Path = DEFAULT_MODEL,
+    jobs: int | None = None,
+    cache: str | Path = DEFAULT_CACHE,
+    scheduler: str | None = None,
+    gpu_id: int = -1,
+) -> Result:
+    """Learn a table, write it to `output` and return it."""
+    given = locals() | {"model": str(model)}
+    return learn_relation(
+        read_run_config(corpus, seeds, LearnOptions.among(given)), Path(output), Resources.among(given)
+    )
+
+
+def extract(
+    model: str | Path,
+    corpus: Paths,
+    output: str | Path,
+    *,
+    min_confidence: float | None = None,
+    text_field: str | None = None,
+    tag_everything: bool = False,
+    relationships: bool = False,
+    jobs: int | None = None,
+    cache: str | Path = DEFAULT_CACHE,
+    scheduler: str | None = None,
+    gpu_id: int = -1,
+) -> list[Result]:
     """Apply a saved model to a corpus, write to `output` and return each relation's table, or the fills."""
-    resources = _take_resources(options)
-    return list(extract_to_folders(model, corpus, Path(output), resources, **options).values())
-
-
-def _take_resources(options: dict[str, Any]) -> Resources:
-    return Resources(**{field.name: options.pop(field.name) for field in fields(Resources) if field.name in options})
+    given = locals() | {"model": str(model)}
+    return list(
+        extract_to_folders(as_list(corpus), Path(output), ExtractOptions.among(given), Resources.among(given)).values()
+    )

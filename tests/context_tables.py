@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from spacy_snowball.candidates.context import Context
-from spacy_snowball.candidates.table import Candidates
-from spacy_snowball.learners.protocol import Beliefs
+from spacy_snowball.lang.lexicon import lexicon
+from spacy_snowball.relations.learners.base import RoundState
+from spacy_snowball.relations.statements import Context, Schema, Statements
 
 
 def context(text, order=(0, 1)):
@@ -12,16 +12,18 @@ def context(text, order=(0, 1)):
     return Context(order, *(side.strip() for side in text.split("|")))
 
 
-def table(*statements, containment=()):
+def table(*stated, containment=()):
     """Each statement is a fact, such as (0, 10), and a context. Facts are numbered as they first appear."""
-    said = [context(text) if isinstance(text, str) else text for _, text in statements]
-    contexts, facts = list(dict.fromkeys(said)), list(dict.fromkeys(fact for fact, _ in statements))
-    return Candidates(
-        document=np.arange(len(statements)),
+    said = [context(text) if isinstance(text, str) else text for _, text in stated]
+    contexts, facts = list(dict.fromkeys(said)), list(dict.fromkeys(fact for fact, _ in stated))
+    return Statements(
+        schema=Schema.parse("ORG,GPE"),
+        lexicon=lexicon("en"),
+        document=np.arange(len(stated)),
         contexts=contexts,
         facts=np.array(facts, dtype=np.int32).reshape(-1, 2),
         context=np.array([contexts.index(one) for one in said], dtype=np.int32),
-        fact=np.array([facts.index(fact) for fact, _ in statements], dtype=np.int32),
+        fact=np.array([facts.index(fact) for fact, _ in stated], dtype=np.int32),
         containment=np.array(containment, dtype=np.int32).reshape(-1, 2),
     )
 
@@ -30,16 +32,16 @@ def one_fact_each(*contexts):
     return table(*(((number, 1000 + number), one) for number, one in enumerate(contexts)))
 
 
-def beliefs(candidates, true=(), false=(), promoted=(), presumed_false=()):
+def round_state(statements, true=(), false=(), promoted=(), presumed_false=()):
     """The user gave `true` and `false`; the loop added the others. All are numbers of facts."""
 
     def mask(*numbers):
-        return np.isin(np.arange(len(candidates.facts)), numbers)
+        return np.isin(np.arange(len(statements.facts)), numbers)
 
-    return Beliefs(
+    return RoundState(
         true=mask(*true, *promoted),
         false=mask(*false, *presumed_false),
         given=mask(*true, *false),
         key=0,
-        evidence=np.zeros(len(candidates)),
+        evidence=np.zeros(len(statements)),
     )

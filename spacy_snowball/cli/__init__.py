@@ -5,18 +5,14 @@ import os
 import sys
 from typing import Annotated
 
+from rich.console import Console
 from typer import Exit, Option, Typer
 
 from .. import __version__
 from ..errors import SnowballError
-from . import roles
-from .collect import collect
-from .compare import compare
-from .evaluate import evaluate
-from .export import export
-from .extract import extract, package
-from .learn import annotate, learn
-from .review import review
+from ..progress import progress_console
+from .learn import annotate, collect, compare, extract, learn, learn_roles_command
+from .results import evaluate, export, package, review
 
 app = Typer(
     help="Learn a table from a pile of text and five example rows.",
@@ -26,7 +22,9 @@ app = Typer(
 )
 for command in (learn, extract, review, evaluate, compare, export, package, annotate, collect):
     app.command()(command)
-app.add_typer(roles.app, name="roles")
+roles = Typer(help="Learn patterns that fill roles in each document.", no_args_is_help=True)
+roles.command("learn")(learn_roles_command)
+app.add_typer(roles, name="roles")
 
 
 def _print_version(is_wanted: bool) -> None:
@@ -45,10 +43,8 @@ def _options(
 def main(arguments: list[str] | None = None) -> None:
     # Our matrices are small: more threads would only spin, and fight the worker processes for the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from rich.console import Console
 
-    from ..compute.garbage import seldom_collected
-    from ..compute.progress import progress_console
+    from ..execution.workers import seldom_collected
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the terminal cannot spell must not end the run.
         sys.stdout.reconfigure(errors="replace")

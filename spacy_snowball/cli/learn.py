@@ -1,16 +1,25 @@
-"""The `learn` and `annotate` commands."""
+"""The commands that read a corpus: `learn`, `extract`, `annotate`, `compare`, `roles learn` and `collect`."""
 
+from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Argument, Option, echo
 
+from ..collect.settings import Filters, Limits
+from ..config import ExtractOptions, LearnOptions, Resources, RolesOptions, named_files
+from ..corpus.examples import parse_examples
+from ..corpus.tables import read_terms
 from ..errors import SnowballError
-from . import options as o
+from .options import CorpusArgument, ModelArgument, OutputOption, SeedsOption, with_options
+from .terminal import busy, print_scores, print_summaries, say
 
 
+@with_options()
 def learn(
-    corpus: o.Corpus,
-    output: o.Output,
+    corpus: CorpusArgument,
+    output: OutputOption,
+    options: LearnOptions,
+    resources: Resources,
     seeds: Annotated[
         list[str] | None,
         Option(
@@ -19,93 +28,115 @@ def learn(
         ),
     ] = None,
     seed: Annotated[list[str] | None, Option(metavar="A,B", help="One example row. May be repeated.")] = None,
-    negative_seeds: o.NegativeSeeds = None,
     exclusive: Annotated[bool, Option("--exclusive", help="Each relation's seeds are false of the others.")] = False,
-    label: Annotated[str | None, Option(help="The relation's name. Default: from the seeds' header.")] = None,
-    strategy: Annotated[
-        str, Option(metavar="auto|vs|smt|union|intersection|mixture|dipre", help="How to learn.")
-    ] = "auto",
-    key: o.Key = "auto",
-    min_confidence: o.MinConfidence = None,
-    config: o.ConfigFile = None,
-    relationships: o.Relationships = False,
-    types: o.Types = None,
-    span_group: o.SpanGroup = None,
-    terms: o.Terms = None,
-    text_field: o.TextField = None,
-    model: o.Model = o.DEFAULT_MODEL,
-    language_file: o.LanguageFile = None,
-    tag_everything: o.TagEverything = False,
-    jobs: o.Jobs = None,
-    cache: o.CacheFolder = o.DEFAULT_CACHE,
-    scheduler: o.Scheduler = None,
-    gpu_id: o.GpuId = -1,
 ) -> None:
     """Learn a table, and a pipeline that fills it, from text and a few example rows."""
-    from ..corpus.examples import parse_examples
-    from ..jobs.learn import learn_relation, learn_relations
-    from ..jobs.request import Request, Seeds, make_request
-    from ..jobs.resources import Resources
-    from .summary import busy, print_summary
-
-    def request(examples: Seeds, name: str | None) -> Request:
-        return make_request(
-            corpus,
-            examples,
-            negative_seeds=negative_seeds or (),
-            label=name,
-            strategy=strategy,
-            key=key,
-            types=types,
-            min_confidence=min_confidence,
-            config=config,
-            text_field=text_field,
-            span_group=span_group,
-            terms=o.term_files(terms),
-            language_file=language_file,
-            tag_everything=tag_everything,
-            relationships=relationships,
-        )
+    from ..runs.relations import learn_relation, learn_relations, read_run_config
 
     if bool(seeds) == bool(seed):
         raise SnowballError("Give the examples in one way: as a file with --seeds, or as rows with --seed 'A,B'.")
-    files = o.named_files(seeds, "--seeds")
-    if label and len(files) > 1:
+    files = named_files(seeds, "--seeds")
+    if options.label and len(files) > 1:
         raise SnowballError("--label names one relation. Name each of several with --seeds NAME=FILE.")
     if exclusive and len(files) < 2:
         raise SnowballError("--exclusive is for several relations. For one, give false rows with --negative-seeds.")
-    resources = Resources(model=model, cache=cache, jobs=jobs, scheduler=scheduler, gpu_id=gpu_id)
+
+    configs = {}
+    for name, path in files.items():
+        is_named = len(files) > 1 or [path] != seeds
+        label = options.label or (name.upper() if is_named else "")
+        configs[name] = read_run_config(corpus, path, options.model_copy(update={"label": label}))
     with busy("Learning"):
-        if len(files) > 1:
-            requests = {name: request(path, name.upper()) for name, path in files.items()}
-            outcomes = learn_relations(requests, output, resources, exclusive)
-        elif seeds:
-            ((name, path),) = files.items()
-            label = label or (None if path == seeds[0] else name.upper())
-            outcomes = {output: learn_relation(request(path, label), output, resources)}
+        if len(configs) > 1:
+            results = learn_relations(configs, output, resources, exclusive)
         else:
-            outcomes = {output: learn_relation(request(parse_examples(seed or ()), label), output, resources)}
-    for folder, outcome in outcomes.items():
-        print_summary(outcome, folder)
+            (config,) = configs.values() or [read_run_config(corpus, parse_examples(seed or ()), options)]
+            results = {output: learn_relation(config, output, resources)}
+    print_summaries(results)
 
 
-def annotate(
-    corpus: o.Corpus,
-    seeds: o.Seeds,
-    types: o.Types = None,
-    text_field: o.TextField = None,
-    model: o.Model = o.DEFAULT_MODEL,
-    tag_everything: o.TagEverything = False,
-    jobs: o.Jobs = None,
-    cache: o.CacheFolder = o.DEFAULT_CACHE,
-    scheduler: o.Scheduler = None,
-    gpu_id: o.GpuId = -1,
+@with_options()
+def extract(
+    model: ModelArgument, corpus: CorpusArgument, output: OutputOption, options: ExtractOptions, resources: Resources
 ) -> None:
-    """Tag a corpus and fill the cache, so that `learn` starts warm."""
-    from ..jobs.learn import opened
-    from ..jobs.request import make_request
-    from ..jobs.resources import Resources
+    """Apply a learned model to other text."""
+    from ..runs.extract import extract_to_folders
 
-    request = make_request(corpus, seeds, types=types, text_field=text_field, tag_everything=tag_everything)
-    with opened(request, Resources(model=model, cache=cache, jobs=jobs, scheduler=scheduler, gpu_id=gpu_id)) as study:
-        print(f"{len(study.sightings.candidates):,} candidate statements of {study.schema} are in the cache, {cache}.")
+    print_summaries(extract_to_folders(corpus, output, options, resources))
+
+
+@with_options("negative_seeds", "label", "strategy", "key", "min_confidence", "config", "relationships")
+def annotate(corpus: CorpusArgument, seeds: SeedsOption, options: LearnOptions, resources: Resources) -> None:
+    """Tag a corpus and fill the cache, so that `learn` starts warm."""
+    from ..runs.relations import opened, read_run_config
+
+    with opened(read_run_config(corpus, seeds, options), resources.cache, resources) as run:
+        count = len(run.trainer.pair({}).statements)
+    echo(f"{count:,} candidate statements of {run.trainer.schema} are in the cache, {resources.cache}.")
+
+
+@with_options("strategy", "min_confidence", "relationships")
+def compare(
+    corpus: CorpusArgument,
+    seeds: SeedsOption,
+    gold: Annotated[Path, Option(help="A table of true rows, with the seeds' columns.", show_default=False)],
+    output: OutputOption,
+    options: LearnOptions,
+    resources: Resources,
+) -> None:
+    """Score every strategy on one tagging of the corpus, and plot recall and precision."""
+    from ..evaluation.tables import compare_strategies
+    from ..runs.relations import read_run_config
+
+    scores = compare_strategies(read_run_config(corpus, seeds, options), gold, output, resources)
+    print_scores("plain", {strategy: one.plain for strategy, one in scores.items()})
+    print_scores("Ideal, all gold keys", {strategy: one.listed for strategy, one in scores.items()})
+    say(f"Open {output / 'comparison.html'}", "bold green")
+
+
+@with_options()
+def learn_roles_command(
+    corpus: CorpusArgument,
+    classes: Annotated[Path, Option(help="A table with the columns class, extract and words.", show_default=False)],
+    output: OutputOption,
+    options: RolesOptions,
+    resources: Resources,
+) -> None:
+    """Learn role patterns from texts marked relevant or not, and a few example words for each class."""
+    from ..roles.inputs import read_classes
+    from ..runs.roles import RolesConfig, RolesRun
+
+    run = RolesRun(RolesConfig(corpus=corpus, classes=read_classes(classes), **options.model_dump()), output, resources)
+    print_summaries({output: run.save(run.fit(list(run.answers)))})
+
+
+@with_options()
+def collect(
+    output: Annotated[Path, Option(help="The .jsonl file to write.")],
+    filters: Filters,
+    limits: Limits,
+    files: Annotated[list[str] | None, Argument(help="Files, folders or globs to search.")] = None,
+    actors: Annotated[Path | None, Option(help="A file of terms, one a line.")] = None,
+    actions: Annotated[Path | None, Option(help="A file of terms; each is paired with each actor.")] = None,
+    urls: Annotated[Path | None, Option(help="A file of URLs to fetch, one a line.")] = None,
+    searxng: Annotated[str | None, Option(help="The URL of a SearXNG instance to search the web with.")] = None,
+    text_field: Annotated[str | None, Option(help="The field or column of the files that holds the text.")] = None,
+    sites: Annotated[
+        list[str] | None, Option("--site", help="Keep only this site and its subdomains. Repeatable.")
+    ] = None,
+    url_words: Annotated[
+        list[str] | None, Option("--exclude-url", help="Drop URLs that contain this word. Repeatable.")
+    ] = None,
+    max_documents: Annotated[int | None, Option(min=1, help="Stop once this many are kept.")] = None,
+) -> None:
+    """Gather a corpus from local files, a list of URLs or a web search."""
+    from ..collect.gathering import Sources, gather
+    from ..collect.queries import cross
+
+    actor_terms, action_terms, addresses = (read_terms(path) if path else [] for path in (actors, actions, urls))
+    queries = cross(actor_terms, action_terms)
+    sources = Sources(queries=queries, files=files or (), text_field=text_field, urls=addresses, searxng=searxng)
+    summary = gather(sources, output, filters, limits, max_documents)
+    echo(f"Kept {summary.kept:,} of {summary.kept + summary.dropped.counts.total():,} documents in {output}.")
+    for line in summary.dropped.lines():
+        echo(f"  {line}")

@@ -1,76 +1,62 @@
-"""The arguments and options that several commands share."""
+"""The arguments that several commands share, and the options that they take from `config.py`."""
 
+import inspect
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, get_args
 
 from typer import Argument, Option
 
-from ..errors import SnowballError
+from ..config import Resources, Settings
 
-_ARGUMENTS, _READING, _RUNNING = "What the arguments are", "Reading", "Running"
-
-Corpus = Annotated[
+CorpusArgument = Annotated[
     list[str], Argument(help="Files, folders or globs of text; - for standard input.", show_default=False)
 ]
-Output = Annotated[Path, Option("--output", "-o", help="The folder to write.", show_default=False)]
-RunFolder = Annotated[Path, Argument(metavar="DIR", help="The --output folder of `learn`.", show_default=False)]
-Seeds = Annotated[Path, Option(help="A table of example rows, whose header names the arguments.", show_default=False)]
-NegativeSeeds = Annotated[Path | None, Option(help="A table of rows that are false.")]
-Key = Annotated[str, Option(metavar="auto|first|second|none", help="Which argument has only one value.")]
-MinConfidence = Annotated[float | None, Option(help="The least confidence of a row. Default: the strategy's own.")]
-ConfigFile = Annotated[Path | None, Option("--config", help="Settings, as in configs/, or a peer's parameters.cfg.")]
-Relationships = Annotated[
-    bool, Option("--relationships", help="Also write relationships.jsonl, as Snowball and BREDS do.")
+ModelArgument = Annotated[str, Argument(help="DIR/model, or an installed package.", show_default=False)]
+FolderArgument = Annotated[Path, Argument(metavar="DIR", help="The --output folder of a run.", show_default=False)]
+OutputOption = Annotated[Path, Option("--output", "-o", help="The folder to write.", show_default=False)]
+SeedsOption = Annotated[
+    Path, Option(help="A table of example rows, whose header names the arguments.", show_default=False)
 ]
-
-Types = Annotated[
-    str | None,
-    Option(
-        help="Labels, such as ORG,GPE|LOC; NP for noun phrases. Default: the seeds' own.", rich_help_panel=_ARGUMENTS
-    ),
-]
-SpanGroup = Annotated[
-    str | None, Option(help="Take this doc.spans group for the entities.", rich_help_panel=_ARGUMENTS)
-]
-Terms = Annotated[
-    list[str] | None,
-    Option(metavar="LABEL=FILE", help="A list of terms, one a line. May be repeated.", rich_help_panel=_ARGUMENTS),
-]
-
-TextField = Annotated[str | None, Option(help="The column or key that holds the text.", rich_help_panel=_READING)]
-Model = Annotated[str, Option(help="The spaCy pipeline that tags: a name or a folder.", rich_help_panel=_READING)]
-LanguageFile = Annotated[
-    Path | None, Option(help="Additions to the language's lists, in TOML.", rich_help_panel=_READING)
-]
-TagEverything = Annotated[
-    bool, Option("--tag-everything", help="Show the tagger all the text, not samples.", rich_help_panel=_READING)
-]
-
-Jobs = Annotated[int | None, Option(help="Processes to use. Default: every core.", rich_help_panel=_RUNNING)]
-CacheFolder = Annotated[Path, Option("--cache", help="Where tagged text is kept.", rich_help_panel=_RUNNING)]
-MovedCache = Annotated[Path | None, Option("--cache", help="Where the run's cache is now, if it has moved.")]
-Scheduler = Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Dask cluster.", rich_help_panel=_RUNNING)]
-GpuId = Annotated[int, Option(help="The GPU for the pipeline, or -1 for none.", rich_help_panel=_RUNNING)]
-
-# These repeat the defaults of `compute`, which --help must not wait to import. A test holds them equal.
-DEFAULT_MODEL = "en_core_web_sm"
-DEFAULT_CACHE = Path(".snowball_cache")
+JobsOption = Annotated[int | None, Option(help=Resources.model_fields["jobs"].description)]
+MovedCacheOption = Annotated[Path | None, Option("--cache", help="Where the run's cache is now, if it has moved.")]
 
 
-def named_files(entries: list[str] | None, option: str) -> dict[str, str]:
-    """Read each `NAME=FILE`. A bare file is named after itself."""
-    files: dict[str, str] = {}
-    for entry in entries or ():
-        name, _, path = entry.partition("=")
-        if not (name and path) or Path(entry).exists():
-            name, path = Path(entry).name.partition(".")[0], entry
-        if name.lower() in map(str.lower, files):
-            raise SnowballError(f"Two files are named {name!r}. Tell them apart with {option} NAME=FILE.")
-        files[name] = path
-    return files
+def with_options(*left_out: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Turn each parameter whose type is a `Settings` class into one option for each of its fields."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        parameters = dict(inspect.signature(command).parameters)
+        groups = {n: p.annotation for n, p in parameters.items() if isinstance(p.annotation, type(Settings))}
+        own = [name for name in parameters if name not in groups]
+        options = [
+            _parameter(name, field)
+            for group in groups.values()
+            for name, field in group.model_fields.items()
+            if name not in (*left_out, *own)
+        ]
+
+        @wraps(command)
+        def run(**given: Any) -> None:
+            command(
+                **{name: given[name] for name in own}, **{name: group.among(given) for name, group in groups.items()}
+            )
+
+        signature = [*map(parameters.__getitem__, own), *options]
+        run.__signature__ = inspect.Signature(signature)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in signature}
+        return run
+
+    return decorate
 
 
-def term_files(terms: list[str] | None) -> dict[str, str]:
-    """Return the files by label. One that is taken from a file's name is put in capitals."""
-    files = named_files(terms, "--terms").items()
-    return {name.upper() if path in (terms or ()) else name: path for name, path in files}
+def _parameter(name: str, field: Any) -> inspect.Parameter:
+    extra = dict(field.json_schema_extra)
+    kind = extra.pop("type", field.annotation)
+    if isinstance(field.default, list | dict):
+        kind, default = list[str] | None, None
+    else:  # Typer reads plain types only; the ranges are checked when the settings are built.
+        kind, default = next((get_args(one)[0] | None for one in get_args(kind) if get_args(one)), kind), field.default
+    option = Option(f"--{name.replace('_', '-')}", help=field.description, **extra)
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option])

@@ -8,18 +8,15 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from ..corpus.notes import Notes
 from ..corpus.reading import read_corpus
 from ..errors import SnowballError
-from .dropped import Dropped
-from .journal import Journal
-from .local import search_documents
-from .output import check_output, journal_path, write_records
+from ..progress import Notes
+from .journal import Journal, check_overwrite, journal_path, write_records
+from .queries import search_documents
 from .screen import Screen
-from .searxng import Searxng
 from .settings import Filters, Limits
-from .urls import Url
-from .web import fetch_records, find_urls
+from .transport import Dropped, Url
+from .web import Searxng, fetch_records, find_urls
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -66,7 +63,7 @@ def gather(
     try:
         output.parent.mkdir(parents=True, exist_ok=True)
         with closing(Journal(journal_path(output))) as journal:
-            check_output(output, journal)
+            check_overwrite(output, journal)
             engine = Searxng(sources.searxng, filters, limits, journal) if sources.searxng else None
             found = find_urls(list(map(str, listed)), engine, sources.queries)
             records = fetch_records(found, [*listed, *screen.sites], screen, limits, journal, dropped)

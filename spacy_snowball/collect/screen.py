@@ -1,13 +1,22 @@
-"""Apply the filters, cheapest first."""
+"""Decide which documents to keep: by address, size, language and likeness to earlier ones."""
 
+import hashlib
+import re
+import unicodedata
+import zlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
 from typing import Any
 from urllib.parse import unquote
 
-from .dropped import Dropped
-from .duplicates import Duplicates
-from .language import LanguageTest
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import SnowballError
 from .settings import Filters
-from .urls import Url
+from .transport import Dropped, Url
 
 
 class Screen:
@@ -45,3 +54,80 @@ class Screen:
 
 def _lies_in(url: Url, site: Url) -> bool:
     return f".{url.site}".endswith(f".{site.site}") and url.target.startswith(site.target)
+
+
+# Chinese and Japanese have no spaces, so each character counts as a word.
+WORD = re.compile(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+")
+SHINGLE_WORDS = 3
+MIN_SIMILARITY = 0.8
+BANDS, BAND_ROWS = 20, 6  # Texts with a similarity of 0.8 share a band with a chance of 0.998.
+CHUNK_SHINGLES = 4096
+MULTIPLIERS = np.random.default_rng(0).integers(2**64, size=(BANDS * BAND_ROWS, 1), dtype=np.uint64) | np.uint64(1)
+
+
+class Duplicates:
+    def __init__(self) -> None:
+        self.digests: set[bytes] = set()
+        self.bands: defaultdict[tuple[int, bytes], list[NDArray[np.uint32]]] = defaultdict(list)
+
+    def admit(self, text: str) -> None:
+        """Remember the text, or raise Dropped. Case, spacing and punctuation do not count."""
+        words = [word.encode() for word in WORD.findall(text.casefold())]
+        if (digest := hashlib.sha256(b" ".join(words)).digest()) in self.digests:
+            raise Dropped("exact duplicate")
+        self.digests.add(digest)
+        signature = _signature(words)
+        bands = [self.bands[n, band.tobytes()] for n, band in enumerate(signature.reshape(BANDS, BAND_ROWS))]
+        if any(np.mean(signature == other) >= MIN_SIMILARITY for band in bands for other in band):
+            raise Dropped("near duplicate")
+        for band in bands:
+            band.append(signature)
+
+
+def _signature(words: list[bytes]) -> NDArray[np.uint32]:
+    """Return the least hash of any shingle, under each of the hash functions."""
+    starts = range(max(1, len(words) - SHINGLE_WORDS + 1))
+    shingles = np.array([zlib.crc32(b" ".join(words[n : n + SHINGLE_WORDS])) for n in starts], dtype=np.uint64)
+    chunks = np.array_split(shingles, 1 + len(shingles) // CHUNK_SHINGLES)
+    return (np.min([(MULTIPLIERS * chunk).min(axis=1) for chunk in chunks], axis=0) >> 32).astype(np.uint32)
+
+
+RIVALS = "ca cs da de en es fi fr hr hu id it nb nl pl pt ro ru sv tr uk"
+LETTERS = re.compile(r"[^\W\d_]+")
+SAMPLE_CHARACTERS = 3000
+# Related languages share many stop words, and a table has few of any, so a rival must win clearly.
+MIN_RIVAL_SHARE = 0.1
+MIN_RIVAL_LEAD = 1.2
+
+
+class LanguageTest:
+    def __init__(self, code: str) -> None:
+        self.stop_words = _stop_words(re.split("[-_]", code.lower())[0])
+        self.scripts = set(_scripts(self.stop_words))
+
+    def passes(self, text: str) -> bool:
+        words = LETTERS.findall(text[:SAMPLE_CHARACTERS].lower())
+        scripts = _scripts(words)
+        if 2 * sum(scripts[script] for script in self.scripts) < scripts.total():
+            return False
+        distinct = set(words)
+        own = len(distinct & self.stop_words)
+        rival = max((distinct & _stop_words(code) for code in RIVALS.split()), key=len)
+        share = sum(len(word) for word in words if word in rival) / max(scripts.total(), 1)
+        return share < MIN_RIVAL_SHARE or len(rival) <= MIN_RIVAL_LEAD * own + 1
+
+
+def _scripts(words: Iterable[str]) -> Counter[str]:
+    """Count the letters by the first word of their Unicode names: LATIN, CYRILLIC, CJK."""
+    scripts: Counter[str] = Counter()
+    for letter, count in Counter("".join(words)).items():
+        scripts[unicodedata.name(letter, "").partition(" ")[0]] += count
+    return scripts
+
+
+@cache
+def _stop_words(code: str) -> frozenset[str]:
+    try:
+        return frozenset(import_module(f"spacy.lang.{code}.stop_words").STOP_WORDS)
+    except ImportError:
+        raise SnowballError(f"spaCy has no stop words for the language {code!r}. Give a code such as en.") from None

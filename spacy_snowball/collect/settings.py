@@ -1,40 +1,36 @@
 """What to keep, and how gently to fetch it."""
 
-import math
-from dataclasses import asdict, dataclass
+from collections.abc import Sequence
+from typing import Self
 
-from ..errors import SnowballError
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt, model_validator
+
+from ..config import Settings, option
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Filters:
+class Filters(Settings):
     """What a document must be like to be kept. The sizes are the paper's, in bytes of main text."""
 
-    sites: tuple[str, ...] = ()
-    url_words: tuple[str, ...] = ()
-    language: str | None = None
-    min_bytes: int = 10
-    max_bytes: int = 10_000
+    sites: Sequence[str] = ()
+    url_words: Sequence[str] = ()
+    language: str | None = option(None, "Keep only this language, such as en.")
+    min_bytes: NonNegativeInt = option(10, "Drop shorter texts.")
+    max_bytes: int = option(10_000, "Drop longer texts.")
 
-    def __post_init__(self) -> None:
-        if not 0 <= self.min_bytes <= self.max_bytes:
-            raise SnowballError(
-                f"min_bytes is {self.min_bytes}, but must lie between 0 and max_bytes, which is {self.max_bytes}."
+    @model_validator(mode="after")
+    def _some_size_is_allowed(self) -> Self:
+        if self.min_bytes > self.max_bytes:
+            raise ValueError(
+                f"min_bytes is {self.min_bytes}, but must not exceed max_bytes, which is {self.max_bytes}."
             )
+        return self
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Limits:
-    """Bounds on the use of the network. Times are in seconds; `delay` is between two requests to one host."""
+class Limits(Settings):
+    """Bounds on the use of the network."""
 
-    delay: float = 1.0
-    timeout: float = 30.0
-    retries: int = 2
-    max_download: int = 5_000_000
-    result_pages: int = 5
-
-    def __post_init__(self) -> None:
-        for name, value in asdict(self).items():
-            may_be_zero = name in ("delay", "retries")
-            if not 0 <= value < math.inf or not (value or may_be_zero):
-                raise SnowballError(f"{name} must be {'0 or more' if may_be_zero else 'above 0'}, but is {value}.")
+    result_pages: PositiveInt = option(5, "Pages of search results for each query.")
+    delay: NonNegativeFloat = option(1.0, "Seconds between requests to one host.")
+    timeout: PositiveFloat = option(30.0, "Seconds for one whole answer.")
+    retries: NonNegativeInt = option(2, "Further tries after a fault that may pass.")
+    max_download: PositiveInt = option(5_000_000, "Bytes to read of one page.")

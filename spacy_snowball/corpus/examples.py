@@ -1,15 +1,16 @@
 """Read a table of example rows: seeds, negative seeds or gold."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from ..errors import SnowballError
-from .delimited import Row, split_rows
-from .notes import logger
+from ..progress import logger
 from .peers import argument_types
-from .tables import read_table, split_title, tidy
+from .sheets import NumberedRow, split_rows
+from .tables import read_table, read_terms, split_title, tidy
 
 NUMBERED_COLUMN = re.compile(r"(arg|argument|e|entity|col|column)[ _]?\d", re.IGNORECASE)
 INDEX_COLUMNS = ("", "#", "id", "unnamed: 0")
@@ -26,6 +27,11 @@ class Examples:
     rows: tuple[tuple[str, ...], ...]
     types: tuple[str, ...] | None = None
     header_may_be_a_row: bool = False
+
+    @classmethod
+    def of(cls, rows: Iterable[Sequence[str]]) -> "Examples":
+        checked = check_rows(rows)
+        return cls(default_columns(len(checked[0])), tuple(checked))
 
     def with_header_as_row(self) -> "Examples":
         """Return the table as it reads if it has no header."""
@@ -59,7 +65,7 @@ def read_examples(path: Path) -> Examples:
 def parse_examples(texts: Sequence[str]) -> Examples:
     """Read rows as typed on a command line: "Microsoft,Redmond" or "Microsoft;Redmond, Wash."."""
     rows = [
-        Row(number, row.cells)
+        NumberedRow(number, row.cells)
         for number, text in enumerate(texts, 1)
         for row in tidy(split_rows(f"Example {number}", iter(text.splitlines())))
     ]
@@ -68,7 +74,7 @@ def parse_examples(texts: Sequence[str]) -> Examples:
     return _examples("Example", default_columns(max(2, min(len(_trimmed(row.cells)) for row in rows))), rows)
 
 
-def _examples(place: str, columns: tuple[str, ...], rows: list[Row]) -> Examples:
+def _examples(place: str, columns: tuple[str, ...], rows: list[NumberedRow]) -> Examples:
     if not rows:
         raise SnowballError(f"{place} 1: there is a header but no example. Add one example a row below it.")
     for line, cells in rows:
@@ -85,7 +91,7 @@ def _examples(place: str, columns: tuple[str, ...], rows: list[Row]) -> Examples
     return Examples(columns, tuple(dict.fromkeys(_trimmed(row.cells) for row in rows)))
 
 
-def _header_position(table: list[Row]) -> int | None:
+def _header_position(table: list[NumberedRow]) -> int | None:
     """Find a row that is plainly a header: the first, or one that a gap parts from a title of several cells."""
     for n, row in enumerate(table[:4]):
         names = [cell for cell in row.cells if cell]
@@ -99,20 +105,20 @@ def _header_position(table: list[Row]) -> int | None:
     return None
 
 
-def _is_example(first: Row, rows: list[Row]) -> bool:
+def _is_example(first: NumberedRow, rows: list[NumberedRow]) -> bool:
     """A header has rows below it, holds no number, and is not repeated in its own column."""
     return not rows or any(
         cell.isdigit() or any(row.cells[n] == cell for row in rows) for n, cell in enumerate(first.cells) if cell
     )
 
 
-def _arguments_only(table: list[Row]) -> list[Row]:
+def _arguments_only(table: list[NumberedRow]) -> list[NumberedRow]:
     """Drop row numbers, repeats of the header, and what follows the arguments in a table.csv."""
     header = [cell.lower() for cell in table[0].cells]
     start = int(len(header) > 2 and header[0] in INDEX_COLUMNS and all(row.cells[0] for row in table[1:]))
     end = header.index("confidence", 2) if "confidence" in header[2:] else None
     rows = [table[0], *(row for row in table[1:] if row.cells != table[0].cells)]
-    return [Row(line, cells[start:end]) for line, cells in rows]
+    return [NumberedRow(line, cells[start:end]) for line, cells in rows]
 
 
 def _trimmed(cells: list[str]) -> tuple[str, ...]:
@@ -121,3 +127,37 @@ def _trimmed(cells: list[str]) -> tuple[str, ...]:
 
 def default_columns(count: int) -> tuple[str, ...]:
     return tuple(f"arg{n + 1}" for n in range(count))
+
+
+def check_rows(rows: Iterable[Sequence[str]], width: int | None = None) -> list[tuple[str, ...]]:
+    """Return rows of `width` names each. Without a width they are the seeds, of which there must be some."""
+    checked = [(row,) if isinstance(row, str) else tuple(row) for row in rows]
+    if width is None and not checked:
+        raise SnowballError("There are no seeds. Give a few true rows, such as ('Microsoft', 'Redmond').")
+    for row in checked:
+        expected = width or max(len(checked[0]), 2)
+        if len(row) != expected or not all(isinstance(cell, str) and cell.strip() for cell in row):
+            raise SnowballError(f"Each example must have {expected} names, but one is {row!r}.")
+    return checked
+
+
+Seeds = str | Path | Examples | Iterable[Sequence[str]]
+
+
+def _as_examples(seeds: Seeds) -> Examples:
+    if isinstance(seeds, str | Path):
+        return read_examples(Path(seeds))
+    return seeds if isinstance(seeds, Examples) else Examples.of(seeds)
+
+
+def read_seeds(seeds: Seeds, negative_seeds: Seeds | None, terms: Mapping[str, str | Path]) -> dict[str, Any]:
+    """Return the seeds, negative seeds and lists of terms, from files or rows, under their names in a `RunConfig`."""
+    examples, denied = (
+        _as_examples(seeds),
+        _as_examples(negative_seeds) if isinstance(negative_seeds, str | Path) else None,
+    )
+    if denied and denied.header_may_be_a_row:  # A header that is taken for a row matches nothing, and does no harm.
+        denied = denied.with_header_as_row()
+    rows: Any = denied.rows if denied else negative_seeds or ()
+    lists = [(label, read_terms(Path(path))) for label, path in terms.items()]
+    return {"seeds": examples, "negative_seeds": check_rows(rows, len(examples.columns)), "terms": lists}

@@ -1,19 +1,22 @@
-"""Open a file, compressed or not, within the limits, and say what is wrong with one that cannot be read."""
+"""Find the user's files and open them, compressed or not, within the limits."""
 
 import bz2
+import glob
 import gzip
 import io
 import lzma
 import math
+import os
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from ..errors import SnowballError
+from ..progress import Notes
 
 STANDARD_INPUT = Path("-")
 DECOMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
@@ -140,3 +143,40 @@ def _not_utf8(path: Path, line: int, byte: int) -> SnowballError:
         "or convert it, as in `iconv -f WINDOWS-1252 -t UTF-8` or `iconv -f UTF-16 -t UTF-8`. "
         "Unpack an archive first, and export a PDF or Word file as text."
     )
+
+
+HIDDEN = (".", "~$", "__MACOSX")
+
+
+def find_files(sources: Iterable[str | Path], suffixes: Container[str], notes: Notes) -> list[Path]:
+    """Return each file once, in a stable order. One that is named is always taken; others need a known suffix."""
+    seen: set[str] = set()
+
+    def visit(path: Path, named: bool) -> Iterator[Path]:
+        if (real := os.path.realpath(path)) in seen:
+            return
+        if not named and path.name.startswith(HIDDEN):
+            notes.add("Hidden files and folders left out", path)
+        elif path != STANDARD_INPUT and path.is_dir():
+            seen.add(real)
+            for child in sorted(path.iterdir()):
+                yield from visit(child, named=False)
+        elif named or (path.is_file() and suffix_of(path) in suffixes):
+            seen.add(real)
+            yield path
+        else:
+            notes.add("Files left out, as their format is not one that can be read", path)
+
+    try:
+        return [file for source in sources for path, named in _matches(source) for file in visit(path, named)]
+    except OSError as error:
+        raise SnowballError(f"Cannot read {error.filename}: {error.strerror}. Check the path.") from None
+
+
+def _matches(source: str | Path) -> list[tuple[Path, bool]]:
+    path = Path(os.path.expanduser(source))  # noqa: PTH111
+    if source and (path == STANDARD_INPUT or path.exists()):
+        return [(path, True)]
+    if source and (matches := sorted(map(Path, glob.glob(str(path), recursive=True)))):  # noqa: PTH207
+        return [(match, bool(path.suffix) and match.suffix == path.suffix) for match in matches]
+    raise SnowballError(f"No file or folder matches {str(source)!r}. Check the path, which starts from {Path.cwd()}.")

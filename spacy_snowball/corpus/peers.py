@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ..errors import SnowballError
-from .document import Document, Entity
 from .files import read_lines
+from .records import Document, Entity
 
 LABEL = "[A-Z][A-Z0-9_]*"
 TAGGED_NAME = re.compile(rf"<({LABEL})>[^<]+</\1>")

@@ -1,26 +1,44 @@
 """Turn paths into documents."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import SnowballError
-from . import json_files, pages, peers, workbooks
-from .delimited import find_header, split_rows
-from .docbins import read_docbin
-from .document import Document
-from .files import MAX_DOCUMENT_CHARACTERS, join_lines, peek, read_lines, suffix_of
-from .notes import Notes
-from .records import Layout, NoTextColumnError, encodable, json_documents, table_documents
-from .sources import find_files
+from ..progress import Notes
+from . import pages, peers
+from .files import (
+    MAX_DOCUMENT_CHARACTERS,
+    check_expansion,
+    find_files,
+    join_lines,
+    peek,
+    read_bytes,
+    read_lines,
+    suffix_of,
+)
+from .records import (
+    JSON_SUFFIXES,
+    Document,
+    Layout,
+    NoTextColumnError,
+    encodable,
+    json_documents,
+    looks_like_json,
+    read_json,
+    table_documents,
+    to_document,
+)
+from .sheets import WORKBOOK_SUFFIXES, find_header, read_sheets, split_rows
 
 TEXT_SUFFIXES = (".txt", ".text", ".md", ".rst")
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
-SUFFIXES = {*TEXT_SUFFIXES, *TABLE_SUFFIXES, *json_files.SUFFIXES, *pages.SUFFIXES, *workbooks.SUFFIXES, ".spacy"}
+SUFFIXES = {*TEXT_SUFFIXES, *TABLE_SUFFIXES, *JSON_SUFFIXES, *pages.SUFFIXES, *WORKBOOK_SUFFIXES, ".spacy"}
 
 
 def read_corpus(
-    sources: Sequence[str | Path], *, text_field: str | None = None, span_group: str | None = None
+    sources: str | Path | Sequence[str | Path], *, text_field: str | None = None, span_group: str | None = None
 ) -> Iterator[Document]:
     """Stream the documents of files, folders, globs and standard input ("-"), each with an id of its own.
 
@@ -65,14 +83,14 @@ def _read_file(path: Path, layout: Layout, notes: Notes) -> Iterator[Document]:
     suffix = suffix_of(path)
     if suffix == ".spacy":
         return read_docbin(path, layout.span_group)
-    if suffix in workbooks.SUFFIXES:
+    if suffix in WORKBOOK_SUFFIXES:
         return _read_workbook(path, layout, notes)
     head, lines = peek(read_lines(path))
     if not head:
         return iter(())
     unnamed = suffix not in SUFFIXES
-    if suffix in json_files.SUFFIXES or (unnamed and json_files.looks_like_json(head)):
-        return json_documents(path, json_files.read_json(path, lines), layout)
+    if suffix in JSON_SUFFIXES or (unnamed and looks_like_json(head)):
+        return json_documents(path, read_json(path, lines), layout)
     if suffix in pages.SUFFIXES or (unnamed and pages.looks_like_html(head)):
         if len(html := join_lines(lines, MAX_DOCUMENT_CHARACTERS)) <= MAX_DOCUMENT_CHARACTERS:
             html = pages.main_text(html)
@@ -85,7 +103,7 @@ def _read_file(path: Path, layout: Layout, notes: Notes) -> Iterator[Document]:
 
 
 def _read_workbook(path: Path, layout: Layout, notes: Notes) -> Iterator[Document]:
-    sheets = list(workbooks.read_sheets(path))
+    sheets = list(read_sheets(path))
     errors = []
     for sheet, rows in sheets:
         try:
@@ -95,3 +113,46 @@ def _read_workbook(path: Path, layout: Layout, notes: Notes) -> Iterator[Documen
             notes.add(f"Sheets left out, as they have no column {layout.text_field!r}", f"{path}:{sheet}")
     if errors and len(errors) == len(sheets):
         raise errors[0]
+
+
+CHUNK_BYTES = 1 << 16
+
+
+def read_docbin(path: Path, span_group: str | None) -> Iterator[Document]:
+    """Yield the Docs' texts with their entities or one of their span groups; `cats` and `user_data` become fields."""
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
+    data = read_bytes(path)
+    try:
+        _check_size(path, data)
+        docbin = DocBin().from_bytes(data)
+    except SnowballError:
+        raise
+    except (zlib.error, ValueError, KeyError, TypeError):
+        raise SnowballError(f"{path} is damaged, or is no DocBin. Write it again with DocBin.to_disk.") from None
+
+    groups: set[str] = set()
+    for number, doc in enumerate(docbin.get_docs(Vocab()), 1):
+        groups.update(doc.spans)
+        record = {key: value for key, value in (doc.cats | doc.user_data).items() if isinstance(key, str)}
+        record |= {"text": doc.text, "spans": None}
+        if span_group is not None:
+            # Groups often leave their spans unlabelled.
+            spans = doc.spans.get(span_group, ())
+            record["spans"] = [(span.start_char, span.end_char, span.label_ or span_group) for span in spans if span]
+        elif doc.has_annotation("ENT_IOB"):
+            record["spans"] = [(span.start_char, span.end_char, span.label_) for span in doc.ents]
+        yield to_document(record, f"{path}:{number}", Layout())
+    if span_group is not None and span_group not in groups:
+        raise SnowballError(
+            f"No Doc in {path} has the span group {span_group!r}; its groups are {sorted(groups)}. "
+            "Give one of those to --span-group, or leave the option out to use the entities."
+        )
+
+
+def _check_size(path: Path, data: bytes) -> None:
+    decompressor, size = zlib.decompressobj(), 0
+    for start in range(0, len(data), CHUNK_BYTES):
+        size += len(decompressor.decompress(data[start : start + CHUNK_BYTES]))
+        check_expansion(path, size)

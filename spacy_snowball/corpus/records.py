@@ -1,17 +1,99 @@
-"""Make a checked document of a record: a JSON object or a row of a table."""
+"""A document, and how one is made of a record: a value of a JSON file, or a row of a table."""
 
 import json
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import chain, islice
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from ..errors import SnowballError
-from .delimited import Row
-from .document import Document, Entity
-from .json_files import records_in
-from .workbooks import cell_text
+from .files import MAX_LINE_CHARACTERS, join_lines
+from .sheets import NumberedRow, cell_text
+
+
+class Entity(NamedTuple):
+    """A labelled stretch of a text, in characters."""
+
+    start: int
+    end: int
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One text. `spans` is None where the user marked no entities, and `fields` holds the record's other keys."""
+
+    id: str
+    text: str
+    spans: tuple[Entity, ...] | None = None
+    fields: Mapping[str, Any] = field(default_factory=dict)
+
+
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+DECODER = json.JSONDecoder(strict=False)
+BLANK = re.compile(r"[\s\ufeff]*")  # Files joined with `cat` have byte-order marks inside.
+OPENING = re.compile(r'\s*(\{\s*"|\[\s*\{|\[\s*\[?\s*".*"\s*\]?\s*[,\]])')
+
+
+def looks_like_json(head: list[str]) -> bool:
+    return OPENING.match("".join(head)) is not None
+
+
+def read_json(path: Path, lines: Iterator[str]) -> Iterator[tuple[int, Any]]:
+    """Yield each top-level value with the line on which it starts."""
+    first = True
+    for number, line in enumerate(lines, 1):
+        try:
+            value = DECODER.decode(line)
+        except (ValueError, RecursionError) as error:
+            if BLANK.fullmatch(line):
+                continue
+            # A first value that runs past its line shows that this is not JSON Lines.
+            if first and getattr(error, "pos", 0) >= len(line.rstrip()):
+                line = _whole(path, chain([line], lines))
+            yield from _values(path, line, number)
+        else:
+            yield number, value
+        first = False
+
+
+def records_in(value: Any) -> list[Any]:
+    """Return the items of an array, or of the one array of objects in a wrapper such as {"data": [...]}."""
+    if isinstance(value, dict):
+        arrays = [key for key, item in value.items() if isinstance(item, list) and item and isinstance(item[0], dict)]
+        return value[arrays[0]] if len(arrays) == 1 and arrays[0] not in ("spans", "ents") else [value]
+    return value if isinstance(value, list) else [value]
+
+
+def _whole(path: Path, lines: Iterator[str]) -> str:
+    if len(text := join_lines(lines, MAX_LINE_CHARACTERS)) > MAX_LINE_CHARACTERS:
+        raise SnowballError(
+            f"{path} is past the limit of {MAX_LINE_CHARACTERS:,} characters for JSON. "
+            "Convert it to JSON Lines, which has no such limit, as in `jq -c '.[]'`."
+        )
+    return text
+
+
+def _values(path: Path, text: str, first_line: int) -> Iterator[tuple[int, Any]]:
+    line, start, end = first_line, 0, 0
+    while (blank := BLANK.match(text, end)) and blank.end() < len(text):
+        line += text.count("\n", start, blank.end())
+        start = blank.end()
+        try:
+            value, end = DECODER.raw_decode(text, start)
+        except json.JSONDecodeError as error:
+            position = min(error.pos, len(text.rstrip()))
+            line += text.count("\n", start, position)
+            raise SnowballError(
+                f"{path}, line {line}: not valid JSON ({error.msg.removesuffix(' at')}, near "
+                f"{text[max(0, position - 30) : position + 30].strip()!r}). Correct the line or remove it."
+            ) from None
+        except (ValueError, RecursionError):
+            raise SnowballError(f"{path}, line {line}: nested too deeply, or holds too long a number.") from None
+        yield line, value
+
 
 SURROGATE = re.compile("[\ud800-\udfff]")
 MAX_NESTING = 100
@@ -45,7 +127,7 @@ def json_documents(name: object, values: Iterator[tuple[int, Any]], layout: Layo
             yield to_document(record if isinstance(record, dict) else {layout.text_field: record}, place, layout)
 
 
-def table_documents(name: object, rows: Iterable[Row], layout: Layout) -> Iterator[Document]:
+def table_documents(name: object, rows: Iterable[NumberedRow], layout: Layout) -> Iterator[Document]:
     filled = (row for row in rows if any(map(str.strip, row.cells)))
     header = _header(name, filled, layout.text_field)
     for line, cells in filled:
@@ -90,7 +172,7 @@ def _key(keys: Iterable[str], name: str) -> str | None:
     return name if name in keys else next((key for key in keys if key.strip().lower() == name.lower()), None)
 
 
-def _header(name: object, rows: Iterator[Row], text_field: str) -> list[str]:
+def _header(name: object, rows: Iterator[NumberedRow], text_field: str) -> list[str]:
     widest: list[str] = []
     for line, cells in islice(rows, MAX_TITLE_ROWS):
         header = [cell.strip().lower() for cell in cells]

@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import SnowballError
-from . import json_files, workbooks
-from .delimited import Row, split_rows
+from ..progress import logger
 from .files import peek, read_lines, suffix_of
-from .notes import logger
+from .records import JSON_SUFFIXES, looks_like_json, read_json, records_in
+from .sheets import WORKBOOK_SUFFIXES, NumberedRow, cell_text, read_sheets, restore, split_rows
 
 TYPOGRAPHY = str.maketrans("‘’“”„", '\'\'"""', "\0\ufeff\u200b\u00ad")
 MARKDOWN_RULE = re.compile(r"```\w*|[-:]*---[-:]*")
-FORMULA_GUARD = re.compile(r"^'(?='*[=+\-@])")
 
 
 def read_rows(path: Path) -> list[list[str]]:
@@ -25,39 +24,41 @@ def read_rows(path: Path) -> list[list[str]]:
 def read_terms(path: Path) -> list[str]:
     """Return the distinct lines of a text file, or the first column of a table."""
     plain = suffix_of(path) in ("", ".txt")
-    rows = tidy(Row(0, [line]) for line in read_lines(path)) if plain else read_table(path)[0]
+    rows = tidy(NumberedRow(0, [line]) for line in read_lines(path)) if plain else read_table(path)[0]
     if terms := list(dict.fromkeys(row.cells[0] for row in rows if row.cells[0])):
         return terms
     raise SnowballError(f"{path} is empty. Give one term a line.")
 
 
-def read_table(path: Path) -> tuple[list[Row], bool]:
+def read_table(path: Path) -> tuple[list[NumberedRow], bool]:
     """Return the rows that hold something, cleaned, and whether the format says that the first is a header."""
-    if suffix_of(path) in workbooks.SUFFIXES:
+    if suffix_of(path) in WORKBOOK_SUFFIXES:
         return _best_sheet(path), False
     head, lines = peek(read_lines(path))
-    if suffix_of(path) in json_files.SUFFIXES or json_files.looks_like_json(head):
-        return _json_table(path, list(json_files.read_json(path, lines)))
+    if suffix_of(path) in JSON_SUFFIXES or looks_like_json(head):
+        return _json_table(path, list(read_json(path, lines)))
     return tidy(split_rows(path, lines)), False
 
 
-def tidy(rows: Iterable[Row]) -> list[Row]:
+def tidy(rows: Iterable[NumberedRow]) -> list[NumberedRow]:
     """Clean the cells, and drop empty rows and comments."""
-    cleaned = (Row(line, [clean(cell) for cell in cells]) for line, cells in rows)
+    cleaned = (NumberedRow(line, [clean(cell) for cell in cells]) for line, cells in rows)
     return [row for row in cleaned if any(row.cells) and not _is_comment(row.cells)]
 
 
 def clean(cell: str) -> str:
     """Undo what editors and spreadsheets do to typed text."""
     words = unicodedata.normalize("NFC", cell).translate(TYPOGRAPHY).split()
-    return FORMULA_GUARD.sub("", " ".join(words))
+    return restore(" ".join(words))
 
 
-def split_title(rows: list[Row]) -> tuple[list[Row], list[Row]]:
+def split_title(rows: list[NumberedRow]) -> tuple[list[NumberedRow], list[NumberedRow]]:
     """Return the rows of one cell that stand above the table, and the table without its empty columns."""
     start = next((n for n, row in enumerate(rows) if sum(map(bool, row.cells)) > 1), 0)
     used = sorted({n for row in rows[start:] for n, cell in enumerate(row.cells) if cell})
-    return rows[:start], [Row(line, [cells[n] if n < len(cells) else "" for n in used]) for line, cells in rows[start:]]
+    return rows[:start], [
+        NumberedRow(line, [cells[n] if n < len(cells) else "" for n in used]) for line, cells in rows[start:]
+    ]
 
 
 def _is_comment(cells: list[str]) -> bool:
@@ -66,28 +67,28 @@ def _is_comment(cells: list[str]) -> bool:
     return cells[0].startswith("# ") or (cells[0].startswith("#") and not any(cells[1:]))
 
 
-def _best_sheet(path: Path) -> list[Row]:
+def _best_sheet(path: Path) -> list[NumberedRow]:
     """Take the first sheet that has two columns, since a sheet of notes may come before it."""
-    sheets = {name: tidy(rows) for name, rows in workbooks.read_sheets(path)}
+    sheets = {name: tidy(rows) for name, rows in read_sheets(path)}
     name = max(sheets, key=lambda name: any(sum(map(bool, row.cells)) > 1 for row in sheets[name]), default="")
     if len(sheets) > 1:
         logger.warning(f"{path} has {len(sheets)} sheets; only {name!r} was read.")
     return sheets.get(name, [])
 
 
-def _json_table(path: Path, values: list[tuple[int, Any]]) -> tuple[list[Row], bool]:
+def _json_table(path: Path, values: list[tuple[int, Any]]) -> tuple[list[NumberedRow], bool]:
     if len(values) == 1:
         line, value = values[0]
-        values = [(line, record) for record in json_files.records_in(value)]
+        values = [(line, record) for record in records_in(value)]
         if isinstance(value, list) and all(isinstance(item, str) for item in value):
             values = [(line, value)]
     keys = list(dict.fromkeys(key for _, value in values if isinstance(value, dict) for key in value))
-    rows = [Row(1, keys)]
+    rows = [NumberedRow(1, keys)]
     for line, value in values:
         if not isinstance(value, dict if keys else list):
             raise SnowballError(f"{path}, line {line}: {value!r:.60} is not a row. Give all objects, or all arrays.")
         cells = [value.get(key) for key in keys] if isinstance(value, dict) else value
-        rows.append(Row(line, [workbooks.cell_text(cell) for cell in cells]))
-    return tidy(Row(line, [cell.encode(errors="replace").decode() for cell in cells]) for line, cells in rows), any(
-        keys
-    )
+        rows.append(NumberedRow(line, [cell_text(cell) for cell in cells]))
+    return tidy(
+        NumberedRow(line, [cell.encode(errors="replace").decode() for cell in cells]) for line, cells in rows
+    ), any(keys)

@@ -6,20 +6,16 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
+from scipy.sparse import csr_array, diags_array
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..errors import SnowballError
-from .classes import Classes
-from .expansion import Expansion, expand
+from ..logistic import Linear, WeightedLabels, feature_matrix, fit_logistic, sigmoid
+from .inputs import Classes, Mark, head_noun, key_heads
 from .lexicon import grow_lexicon
-from .linear import Linear, feature_matrix, fit_logistic
-from .marks import Mark
-from .model import Candidate, RoleModel, plausibility
+from .model import Candidate, RoleModel, document_features, plausibility
 from .phrases import Parsed
-from .ranking import RolePattern, apply_verdicts, assign
-from .relevance import learn_relevance
-from .scoring import head_noun, key_heads
-from .tally import Tally
+from .ranking import Expansion, RolePattern, Tally, apply_verdicts, assign, expand
 
 PENALTY = 1.5
 MIN_FEATURE_COUNT = 2
@@ -27,7 +23,7 @@ NAME_ODDS = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Learned:
+class RoleFit:
     model: RoleModel
     patterns: Sequence[RolePattern]  # by RlogF
 
@@ -39,7 +35,7 @@ def learn_roles(
     *,
     verdicts: Mapping[str, str] | None = None,
     expansion: Expansion | None = None,
-) -> Learned:
+) -> RoleFit:
     """Learn from the marks' keys if they have any, and else from relevance alone. `verdicts` are by pattern."""
     check_marks(marks, classes)
     names = _names(documents)
@@ -80,7 +76,7 @@ def learn_roles(
         ]
         if taught:
             scorers[role] = _fit_scorer([candidate for _, candidate in taught], np.array(targets, dtype=float), names)
-    return Learned(replace(model, scorers=scorers), patterns)
+    return RoleFit(replace(model, scorers=scorers), patterns)
 
 
 def check_marks(marks: Sequence[Mark], classes: Classes, *, keys: bool = False) -> None:
@@ -127,4 +123,32 @@ def _answers(marks: Sequence[Mark], role: str) -> dict[int, set[str]]:
 def _fit_scorer(candidates: Sequence[Candidate], targets: Floats, names: Collection[str]) -> Linear:
     matrix, features = feature_matrix((candidate.features for candidate in candidates), MIN_FEATURE_COUNT)
     kept = [n for n, feature in enumerate(features) if feature.partition(":")[2] not in names]
-    return Linear.of((features[n] for n in kept), fit_logistic(matrix[:, kept], targets, PENALTY))
+    return Linear.of((features[n] for n in kept), *fit_logistic(matrix[:, kept], WeightedLabels.of(targets), PENALTY))
+
+
+FOLDS = 5
+RELEVANCE_PENALTY = 30.0
+MIN_DOCUMENTS = 3
+
+
+def learn_relevance(documents: Sequence[Parsed], relevant: Bools, names: Collection[str]) -> tuple[Linear, Floats]:
+    """Return the classifier, and what it would say of each document had it not seen it."""
+    rows = ([word for word in document_features(parsed) if word not in names] for parsed in documents)
+    matrix, words = feature_matrix(rows, MIN_DOCUMENTS)
+    folds = np.zeros(len(relevant), dtype=int)
+    for group in (relevant, ~relevant):  # Neighbours often tell one story, so they stay together.
+        folds[group] = np.arange(group.sum()) * FOLDS // group.sum()
+    unseen = np.zeros(len(relevant))
+    for fold in np.unique(folds):
+        held = folds == fold
+        weights, bias = _fit(matrix[~held], relevant[~held])
+        unseen[held] = sigmoid(matrix[held] @ weights + bias)
+    return Linear.of(words, *_fit(matrix, relevant)), unseen
+
+
+def _fit(matrix: csr_array, relevant: Bools) -> tuple[Floats, float]:
+    """Scale each feature by its naive Bayes log ratio first, which helps on few documents."""
+    inside, outside = matrix.T @ relevant + 1, matrix.T @ ~relevant + 1
+    ratios = np.log(inside / inside.sum() * outside.sum() / outside)
+    weights, bias = fit_logistic(matrix @ diags_array(ratios), WeightedLabels.of(relevant), RELEVANCE_PENALTY)
+    return weights * ratios, bias

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from ..arrays import Floats
-from .linear import feature_matrix, fit_logistic
+from ..logistic import WeightedLabels, feature_matrix, fit_logistic
 from .patterns import NAME
-from .phrases import NUMBER, Phrase
+from .phrases import NUMBER, NounPhrase
 
 NEW_WORDS = 10  # that each class takes in as teachers; a second round of them makes it drift
 PENALTY = 1.0
@@ -23,13 +23,13 @@ MIN_CONTEXT_COUNT = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Lexicon:
+class ClassLexicon:
     """How far each noun and entity type belongs to each class, from 0 to 1."""
 
     classes: Sequence[str]
     memberships: Mapping[str, Sequence[float]]
 
-    def of(self, phrase: Phrase) -> Sequence[float]:
+    def of(self, phrase: NounPhrase) -> Sequence[float]:
         """Return how far the phrase belongs to each class. A name is also what it is described as."""
         known = self.memberships
         own = known.get(phrase.head) or known.get(phrase.label) or [UNKNOWN] * len(self.classes)
@@ -43,7 +43,9 @@ class Lexicon:
         return [word for word, memberships in ranked if memberships[number] > UNKNOWN]
 
 
-def grow_lexicon(phrases: Sequence[Phrase], classes: Mapping[str, Sequence[str]], names: Collection[str]) -> Lexicon:
+def grow_lexicon(
+    phrases: Sequence[NounPhrase], classes: Mapping[str, Sequence[str]], names: Collection[str]
+) -> ClassLexicon:
     """Learn from the contexts of each class's words which other nouns are like them. `names` count as their types."""
     lemmas = {phrase.word: phrase.lemma for phrase in phrases if not phrase.label}  # Names keep their plurals.
     labels = {phrase.label for phrase in phrases}
@@ -53,16 +55,16 @@ def grow_lexicon(phrases: Sequence[Phrase], classes: Mapping[str, Sequence[str]]
             for spelling in [word] if word in labels else [word.lower(), lemmas.get(word.lower(), word.lower())]:
                 given[spelling][number] = 1
 
-    def row_name(phrase: Phrase) -> str:
+    def row_name(phrase: NounPhrase) -> str:
         if phrase.head in names and phrase.head not in given:
             return phrase.label or NAME
         return lemmas.get(phrase.head, phrase.head) if phrase.label else phrase.head
 
     mentions, words = feature_matrix([row_name(phrase)] for phrase in phrases)
     contexts, _ = feature_matrix(map(_contexts, phrases), MIN_CONTEXT_COUNT)
-    counts = mentions.sum(axis=0)
+    counts = mentions.sum(axis=0, dtype=float)
     members = np.array([given.get(word, np.zeros(len(classes))) for word in words])
-    lifts = _bootstrap(_unit_ppmi(mentions.T @ contexts), members, counts)
+    lifts = _bootstrap(_unit_ppmi((mentions.T @ contexts).astype(float)), members, counts)
 
     memberships = lifts**2 / (lifts**2 + HALF_MEMBER**2) * lifts / lifts.max(axis=1, keepdims=True)
     doubt = (1 - memberships.max(axis=1)) * UNKNOWN * RARE / (RARE + counts)
@@ -70,15 +72,15 @@ def grow_lexicon(phrases: Sequence[Phrase], classes: Mapping[str, Sequence[str]]
     table = dict(zip(words, memberships + doubt[:, None], strict=True)) | given
     table |= {label: np.eye(len(classes))[number] for label, number in _entity_types(phrases, table)} | given
     table = {word: table[lemma] for word, lemma in lemmas.items() if lemma in table} | table
-    return Lexicon(tuple(classes), {word: row.round(3).tolist() for word, row in table.items()})
+    return ClassLexicon(tuple(classes), {word: row.round(3).tolist() for word, row in table.items()})
 
 
-def _contexts(phrase: Phrase) -> Collection[str]:
-    return dict.fromkeys((*(pattern.frame for pattern in phrase.patterns), *phrase.traits), 1.0)
+def _contexts(phrase: NounPhrase) -> Collection[str]:
+    return dict.fromkeys((*(pattern.frame for pattern in phrase.patterns), *phrase.traits)).keys()
 
 
 def _unit_ppmi(counts: csr_array) -> csr_array:
-    """Turn (words, contexts) counts into rows of length 1, trusting rare contexts and single sightings less."""
+    """Turn (words, contexts) counts into rows of length 1, trusting rare contexts and single occurrences less."""
     cells = counts.tocoo()
     context_totals = cells.sum(axis=0) ** 0.75
     expected = cells.sum(axis=1)[cells.row] * context_totals[cells.col] / context_totals.sum()
@@ -95,7 +97,7 @@ def _bootstrap(vectors: csr_array, members: Floats, counts: Floats) -> Floats:
 
     def lifts_of(column: Floats) -> Floats:
         weights = trust * ((counts > 1) + column * MEMBERS_WEIGHT / max(column.sum(), 1))
-        scores = vectors @ fit_logistic(vectors, column, PENALTY, weights)[:-1]
+        scores = vectors @ fit_logistic(vectors, WeightedLabels.of(column, weights), PENALTY)[0]
         return np.exp(scores - np.median(scores))
 
     lifts = np.apply_along_axis(lifts_of, 0, members)
@@ -107,7 +109,7 @@ def _bootstrap(vectors: csr_array, members: Floats, counts: Floats) -> Floats:
     return np.apply_along_axis(lifts_of, 0, grown)
 
 
-def _entity_types(phrases: Sequence[Phrase], known: Mapping[str, Floats]) -> set[tuple[str, int]]:
+def _entity_types(phrases: Sequence[NounPhrase], known: Mapping[str, Floats]) -> set[tuple[str, int]]:
     """Pair a class with an entity type if each is the other's commonest partner in "Ann Lee, the pilot"."""
     pairs = Counter(
         (phrase.label, int(known[word].argmax()))

@@ -7,10 +7,9 @@ from functools import cache
 from math import log
 from typing import Any, NamedTuple
 
-from .lexicon import Lexicon
-from .linear import Features, Linear
-from .phrases import Parsed, Phrase
-from .relevance import document_features
+from ..logistic import Features, Linear
+from .lexicon import ClassLexicon
+from .phrases import NounPhrase, Parsed
 
 MIN_CONFIDENCE = 0.3
 MIN_MEMBERSHIP = 0.03  # the selectional restriction
@@ -33,7 +32,7 @@ class Fill(NamedTuple):
 class Candidate(NamedTuple):
     """A phrase that a role's pattern extracts and its selectional restriction admits."""
 
-    phrase: Phrase
+    phrase: NounPhrase
     pattern: str  # the strongest
     strength: float  # the pattern's, times the phrase's membership of the role's class
     features: Features
@@ -43,7 +42,7 @@ class Candidate(NamedTuple):
 class RoleModel:
     """Holds words and weights, and no sentence of the corpus."""
 
-    lexicon: Lexicon
+    lexicon: ClassLexicon
     relevance: Linear
     patterns: Mapping[str, Mapping[str, float]]  # each role's patterns, with their strengths
     scorers: Mapping[str, Linear]  # by role
@@ -62,7 +61,7 @@ class RoleModel:
 
     def candidates(self, parsed: Parsed, role: str, relevance: float) -> Iterator[Candidate]:
         strengths, number = self.patterns[role], self.lexicon.classes.index(role)
-        by_word: dict[str, list[Phrase]] = defaultdict(list)
+        by_word: dict[str, list[NounPhrase]] = defaultdict(list)
         for phrase in parsed.phrases:
             by_word[phrase.word].append(phrase)
         echoes = cache(lambda word: _echo_features(by_word[word]))
@@ -84,7 +83,7 @@ class RoleModel:
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> "RoleModel":
         scorers = {role: Linear(**scorer) for role, scorer in data["scorers"].items()}
-        return cls(Lexicon(**data["lexicon"]), Linear(**data["relevance"]), data["patterns"], scorers)
+        return cls(ClassLexicon(**data["lexicon"]), Linear(**data["relevance"]), data["patterns"], scorers)
 
 
 def plausibility(strength: float) -> float:
@@ -92,7 +91,7 @@ def plausibility(strength: float) -> float:
     return strength**2 / (1 + strength**2)
 
 
-def _features(parsed: Parsed, phrase: Phrase) -> dict[str, float]:
+def _features(parsed: Parsed, phrase: NounPhrase) -> dict[str, float]:
     own = [f"head:{phrase.head}", f"label:{phrase.label}"]
     own += [name for pattern in phrase.patterns for name in (f"pattern:{pattern.text}", f"frame:{pattern.frame}")]
     return (
@@ -102,7 +101,12 @@ def _features(parsed: Parsed, phrase: Phrase) -> dict[str, float]:
     )
 
 
-def _echo_features(phrases: list[Phrase]) -> dict[str, float]:
+def _echo_features(phrases: list[NounPhrase]) -> dict[str, float]:
     """Describe all the document's phrases that have one head noun, since they are often one thing."""
     frames = dict.fromkeys(f"echo:{pattern.frame}" for phrase in phrases for pattern in phrase.patterns)
     return dict.fromkeys(frames, ECHO_VALUE / len(frames) ** 0.5) | {"mentions": log(len(phrases))}
+
+
+def document_features(parsed: Parsed) -> Features:
+    words = [word for sentence in parsed.sentences for word in sentence.words]
+    return dict.fromkeys(words + [pattern.frame for phrase in parsed.phrases for pattern in phrase.patterns], 1.0)

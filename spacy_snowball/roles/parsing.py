@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ..compute.pipelines import Pipeline
-from ..compute.shards import ShardedCorpus
-from ..corpus.document import Document
+from ..config import Resources
+from ..corpus.records import Document
 from ..errors import SnowballError
-from .casing import dictionary_of, has_capitals, lower_capitals, recase
+from ..execution.pipelines import Pipeline, own_components
+from ..execution.shards import stored_corpus
 from .phrases import Parsed
 
 if TYPE_CHECKING:
@@ -20,13 +21,12 @@ if TYPE_CHECKING:
 
 Annotate = Callable[[Iterable[str], Collection[str]], Any]  # a generator of Docs, from texts and component names
 
-SHARD_CHARACTERS = 100_000
+PARSED_SHARD_CHARACTERS = 100_000
 CHARACTERS_A_SECOND = 40_000
 PIECE_CHARACTERS = 20_000  # The parser needs about 1 GB for 100,000.
 BREAKS = ("\n\n", "\n\r\n", ". ", "\n", " ")  # best first
 BATCH_SIZE = 4
 BEYOND_TAGS = frozenset({"token.dep", "doc.ents", "doc.spans"})
-FORMAT = 1  # of `Parsed`, in the cache
 NEEDS = {"DEP": "dependency parser", "TAG": "tagger", "POS": "attribute ruler or morphologizer", "LEMMA": "lemmatizer"}
 
 
@@ -37,9 +37,8 @@ class Parser:
         check_language(nlp.lang)
         self._nlp, self._annotate = nlp, annotate
         self._dictionary = dictionary_of(nlp)
-        metas = {name: nlp.get_pipe_meta(name) for name in nlp.pipe_names}
-        self._parsing = [name for name, meta in metas.items() if not meta.factory.startswith("snowball_")]
-        self._tagging = [name for name in self._parsing if BEYOND_TAGS.isdisjoint(metas[name].assigns)]
+        self._parsing = [name for name in nlp.pipe_names if name not in own_components(nlp)]
+        self._tagging = [name for name in self._parsing if BEYOND_TAGS.isdisjoint(nlp.get_pipe_meta(name).assigns)]
 
     def __call__(self, texts: Iterable[str]) -> list[Parsed]:
         splits = [list(split(text)) for text in texts]
@@ -83,17 +82,21 @@ def split(text: str, limit: int = PIECE_CHARACTERS) -> Iterator[tuple[int, str]]
     yield start, text[start:]
 
 
-def parse_corpus(corpus: ShardedCorpus, pipeline: Pipeline) -> Iterator[tuple[Document, Parsed]]:
-    """Yield each document with its phrases, parsing only what the cache lacks."""
-    shards = corpus.map(
-        parse_shard,
-        lambda _: (pipeline,),
-        key=lambda _: (pipeline.fingerprint, FORMAT),
-        characters_a_second=CHARACTERS_A_SECOND,
-        description="Parsing",
-    )
-    for shard, packed in zip(corpus.shards, shards, strict=True):
-        yield from zip(corpus.read(shard), map(Parsed.unpack, packed), strict=True)
+def parse_corpus(
+    documents: Iterable[Document], pipeline: Pipeline, resources: Resources
+) -> Iterator[tuple[Document, Parsed]]:
+    """Yield each document with its phrases. Only ids and texts go into the cache, so new marks cost no new parse."""
+    texts = (Document(document.id, document.text) for document in documents)
+    with stored_corpus(texts, resources, characters=PARSED_SHARD_CHARACTERS) as corpus:
+        shards = corpus.map(
+            parse_shard,
+            lambda _: (pipeline,),
+            key=lambda _: pipeline.fingerprint,
+            characters_a_second=CHARACTERS_A_SECOND,
+            description="Parsing",
+        )
+        for shard, packed in zip(corpus.shards, shards, strict=True):
+            yield from zip(corpus.read(shard), map(Parsed.unpack, packed), strict=True)
 
 
 def parse_shard(documents: Sequence[Document], pipeline: Pipeline) -> list[Parsed]:
@@ -103,3 +106,48 @@ def parse_shard(documents: Sequence[Document], pipeline: Pipeline) -> list[Parse
 @cache
 def _parser(pipeline: Pipeline) -> Parser:
     return Parser(pipeline.shared(), pipeline.annotate)
+
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc, Token
+
+
+LINE = re.compile(r".+")
+OPEN_CLASSES = frozenset({"NOUN", "VERB", "ADJ", "ADV", "X", "INTJ"})
+SENTENCE_ENDS = frozenset(".!?")
+
+
+def has_capitals(text: str) -> bool:
+    """Is some line all in capitals?"""
+    return any(map(str.isupper, LINE.findall(text)))
+
+
+def lower_capitals(text: str) -> str:
+    """Lower-case the lines in capitals. Offsets hold: İ is the one letter whose lower case would be longer."""
+    return LINE.sub(lambda line: line[0].replace("İ", "i").lower() if line[0].isupper() else line[0], text)
+
+
+def recase(text: str, lowered: Doc, dictionary: Collection[str]) -> str:
+    """Give back its capital to each word of the tagged, lowered text that opens a sentence or looks like a name."""
+    characters = list(lower_capitals(text))
+    opens_sentence = True
+    for token in lowered:
+        if opens_sentence or _is_name(token, dictionary):
+            characters[token.idx] = text[token.idx]
+        ends_sentence = token.text in SENTENCE_ENDS or token.text.count("\n") > 1
+        opens_sentence = ends_sentence or (opens_sentence and (token.is_space or token.is_punct))
+    return "".join(characters)
+
+
+def dictionary_of(nlp: Language) -> frozenset[str]:
+    """Return the words that the pipeline's lemmatizer knows, if it has a list."""
+    lookups = [component.lookups for _, component in nlp.pipeline if hasattr(component, "lookups")]
+    indexes = [tables.get_table("lemma_index") for tables in lookups if tables.has_table("lemma_index")]
+    return frozenset(word for index in indexes for words in index.values() for word in words)
+
+
+def _is_name(token: Token, dictionary: Collection[str]) -> bool:
+    if token.pos_ not in OPEN_CLASSES or token.is_stop:
+        return token.pos_ == "PROPN"
+    return bool(dictionary) and token.lemma_ not in dictionary and token.text not in dictionary

@@ -18,7 +18,7 @@ NOUNS = ("NOUN", "PROPN")
 NAME = "NAME"  # in place of an entity type, for a name that has none
 
 
-class Pattern(NamedTuple):
+class SyntacticPattern(NamedTuple):
     """A place in a sentence. Patterns that differ only in tense or voice have one `frame`."""
 
     kind: str
@@ -31,7 +31,7 @@ class Pattern(NamedTuple):
         return self.frame.partition(" ")[0]
 
 
-def patterns_of(noun: Token) -> list[Pattern]:
+def patterns_of(noun: Token) -> list[SyntacticPattern]:
     """Return the patterns that extract the phrase whose head is `noun`."""
     found = [pattern for stand_in in _stand_ins(noun) for pattern in _governing(stand_in)]
     for name in [noun, *(child for child in noun.rights if child.dep_ == "appos")]:
@@ -51,7 +51,7 @@ def _stand_ins(noun: Token) -> Iterator[Token]:
             return
 
 
-def _governing(noun: Token) -> Iterator[Pattern]:
+def _governing(noun: Token) -> Iterator[SyntacticPattern]:
     head = noun.head
     match noun.dep_:
         case "nsubj" | "nsubjpass":
@@ -62,10 +62,10 @@ def _governing(noun: Token) -> Iterator[Pattern]:
             yield from _under_preposition(head)
         case "poss":
             text = f"<possessive>{WORDS['possessive_marker']} {_word(head)}"
-            yield Pattern("<possessive> NP", text, f"{_lemma(head)} {WORDS['partitive_preposition']}")
+            yield SyntacticPattern("<possessive> NP", text, f"{_lemma(head)} {WORDS['partitive_preposition']}")
 
 
-def _modifying(noun: Token) -> Iterator[Pattern]:
+def _modifying(noun: Token) -> Iterator[SyntacticPattern]:
     """Yield the patterns of participles and relative clauses: "pilots hired in May", "pilots who quit"."""
     for child in noun.children:
         if child.dep_ == "acl" or (child.dep_ == "amod" and child.tag_ == "VBN"):
@@ -77,7 +77,7 @@ def _modifying(noun: Token) -> Iterator[Pattern]:
                     yield from _governing(pronoun)
 
 
-def _subject_of_each(first: Token) -> Iterator[Pattern]:
+def _subject_of_each(first: Token) -> Iterator[SyntacticPattern]:
     """Share a subject along "tested, approved and sold"."""
     verbs = [first]
     for verb in verbs:
@@ -85,49 +85,55 @@ def _subject_of_each(first: Token) -> Iterator[Pattern]:
         verbs += (c for c in verb.rights if c.dep_ == "conj" and c.pos_ in VERBS and not _child(c, *SUBJECTS))
 
 
-def _subject_of(verb: Token) -> Iterator[Pattern]:
+def _subject_of(verb: Token) -> Iterator[SyntacticPattern]:
     passive, phrase, lemma = _is_passive(verb), _verb_phrase(verb), _lemma(verb)
     complement = _child(verb, "dobj", "attr")
     if lemma in WORDS["auxiliaries"]:
         if complement:
-            yield Pattern("<subj> AuxVP Dobj", f"<subj> {phrase} {_word(complement)}", f"{lemma} {_lemma(complement)}")
+            yield SyntacticPattern(
+                "<subj> AuxVP Dobj", f"<subj> {phrase} {_word(complement)}", f"{lemma} {_lemma(complement)}"
+            )
         if adjective := _child(verb, "acomp"):
-            yield Pattern("<subj> AuxVP Adj", f"<subj> {phrase} {_word(adjective)}", f"{_lemma(adjective)} object")
+            yield SyntacticPattern(
+                "<subj> AuxVP Adj", f"<subj> {phrase} {_word(adjective)}", f"{_lemma(adjective)} object"
+            )
     elif passive:
-        yield Pattern("<subj> PassVP", f"<subj> {phrase}", f"{lemma} object")
+        yield SyntacticPattern("<subj> PassVP", f"<subj> {phrase}", f"{lemma} object")
     else:
-        yield Pattern("<subj> ActVP", f"<subj> {phrase}", f"{lemma} subject")
+        yield SyntacticPattern("<subj> ActVP", f"<subj> {phrase}", f"{lemma} subject")
         if complement:
-            yield Pattern("<subj> ActVP Dobj", f"<subj> {phrase} {_word(complement)}", f"{lemma} {_lemma(complement)}")
+            yield SyntacticPattern(
+                "<subj> ActVP Dobj", f"<subj> {phrase} {_word(complement)}", f"{lemma} {_lemma(complement)}"
+            )
     for child in verb.rights:
         if child.dep_ == "xcomp" and _is_infinitive(child):
             kind = "<subj> PassInfVP" if passive else "<subj> ActInfVP"
             place = "object" if _is_passive(child) else "subject"
-            yield Pattern(kind, f"<subj> {phrase} {_verb_phrase(child)}", f"{_lemma(child)} {place}")
+            yield SyntacticPattern(kind, f"<subj> {phrase} {_verb_phrase(child)}", f"{_lemma(child)} {place}")
 
 
-def _object_of(verb: Token) -> Iterator[Pattern]:
+def _object_of(verb: Token) -> Iterator[SyntacticPattern]:
     text, frame = f"{_verb_phrase(verb)} <dobj>", f"{_lemma(verb)} object"
     if _lemma(verb) in WORDS["auxiliaries"]:
         if (subject := _child(verb, *SUBJECTS)) and subject.pos_ in NOUNS:
-            yield Pattern("Subj AuxVP <dobj>", f"{_word(subject)} {text}", f"{_lemma(subject)} {_lemma(verb)}")
+            yield SyntacticPattern("Subj AuxVP <dobj>", f"{_word(subject)} {text}", f"{_lemma(subject)} {_lemma(verb)}")
     elif _is_infinitive(verb):
-        yield Pattern("InfVP <dobj>", text, frame)
+        yield SyntacticPattern("InfVP <dobj>", text, frame)
         if verb.dep_ == "xcomp":
             kind = "PassInfVP <dobj>" if _is_passive(verb.head) else "ActInfVP <dobj>"
-            yield Pattern(kind, f"{_verb_phrase(verb.head)} {text}", frame)
+            yield SyntacticPattern(kind, f"{_verb_phrase(verb.head)} {text}", frame)
     else:
-        yield Pattern("ActVP <dobj>", text, frame)
+        yield SyntacticPattern("ActVP <dobj>", text, frame)
 
 
-def _under_preposition(preposition: Token) -> Iterator[Pattern]:
+def _under_preposition(preposition: Token) -> Iterator[SyntacticPattern]:
     head = preposition.head
     frame = f"{_lemma(head)} {'subject' if preposition.dep_ == 'agent' else preposition.lower_}"
     if head.pos_ in VERBS:
         kind = "InfVP" if _is_infinitive(head) else "PassVP" if _is_passive(head) else "ActVP"
-        yield Pattern(f"{kind} Prep <np>", f"{_verb_phrase(head)} {preposition.lower_} <np>", frame)
+        yield SyntacticPattern(f"{kind} Prep <np>", f"{_verb_phrase(head)} {preposition.lower_} <np>", frame)
     elif head.pos_ in NOUNS:
-        yield Pattern("NP Prep <np>", f"{_word(head)} {preposition.lower_} <np>", frame)
+        yield SyntacticPattern("NP Prep <np>", f"{_word(head)} {preposition.lower_} <np>", frame)
 
 
 def _verb_phrase(verb: Token) -> str:

@@ -8,7 +8,7 @@ from itertools import takewhile
 from sys import intern
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .patterns import NAME, NOUNS, WORDS, Pattern, patterns_of
+from .patterns import NAME, NOUNS, WORDS, SyntacticPattern, patterns_of
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -19,7 +19,7 @@ CONTENT_WORDS = ("NOUN", "VERB", "ADJ", "ADV")
 MODIFIERS = ("det", "predet", "poss", "amod", "compound", "nummod", "nmod", "quantmod")
 
 
-class Phrase(NamedTuple):
+class NounPhrase(NamedTuple):
     """A noun phrase that at least one pattern extracts. Offsets count characters."""
 
     start: int
@@ -28,7 +28,7 @@ class Phrase(NamedTuple):
     word: str  # the head noun, in lower case
     lemma: str
     label: str  # for a name, its entity type or NAME; NUMBER for a number; else empty
-    patterns: tuple[Pattern, ...]
+    patterns: tuple[SyntacticPattern, ...]
     descriptions: tuple[str, ...]  # titles and nouns in apposition
     traits: tuple[str, ...]  # "kind:word", for what else stands in and around it
 
@@ -48,14 +48,14 @@ class Parsed(NamedTuple):
     """All that role patterns need of a document."""
 
     sentences: Sequence[Sentence]
-    phrases: Sequence[Phrase]
+    phrases: Sequence[NounPhrase]
     names: Sequence[str]  # the words of its proper nouns, in lower case
 
     @classmethod
     def of(cls, pieces: Iterable[tuple[int, Doc]]) -> Parsed:
         """Read the consecutive pieces of one document, each with its offset."""
         sentences: list[Sentence] = []
-        phrases: list[Phrase] = []
+        phrases: list[NounPhrase] = []
         names: set[str] = set()
         for offset, doc in pieces:
             names.update(token.lemma_.lower() for token in doc if token.pos_ == "PROPN")
@@ -72,7 +72,7 @@ class Parsed(NamedTuple):
         return cls(
             [Sentence(start, end, _shared(words)) for start, end, words in sentences],
             [
-                Phrase._make(
+                NounPhrase._make(
                     (*place, *_shared((word, lemma, label)), _patterns(found), _shared(titles), _shared(traits))
                 )
                 for *place, word, lemma, label, found, titles, traits in phrases
@@ -81,7 +81,7 @@ class Parsed(NamedTuple):
         )
 
 
-def _phrase(noun: Token, offset: int, sentence: int) -> Phrase | None:
+def _phrase(noun: Token, offset: int, sentence: int) -> NounPhrase | None:
     if noun.pos_ not in (*NOUNS, "NUM") or (noun.dep_ in MODIFIERS and noun.dep_ != "poss"):
         return None
     if not (patterns := patterns_of(noun)):
@@ -91,7 +91,7 @@ def _phrase(noun: Token, offset: int, sentence: int) -> Phrase | None:
     label = NUMBER if noun.pos_ == "NUM" else (noun.ent_type_ or NAME) if noun.pos_ == "PROPN" else ""
     beside = [child for child in noun.rights if child.dep_ == "appos"] + [noun.head] * (noun.dep_ == "appos")
     titles = [child for child in noun.lefts if child.dep_ == "compound" and child.ent_type_ != noun.ent_type_]
-    return Phrase(
+    return NounPhrase(
         start=offset + first.idx,
         end=offset + last.idx + len(last),
         sentence=sentence,
@@ -133,5 +133,5 @@ def _shared(words: tuple[str, ...]) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=100_000)
-def _patterns(patterns: tuple[tuple[str, str, str], ...]) -> tuple[Pattern, ...]:
-    return tuple(map(Pattern._make, patterns))
+def _patterns(patterns: tuple[tuple[str, str, str], ...]) -> tuple[SyntacticPattern, ...]:
+    return tuple(map(SyntacticPattern._make, patterns))

@@ -2,9 +2,17 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_snowball.candidates.keys import best_rival, contradicted, outdone, strongest_rival
-from spacy_snowball.candidates.rivals import LocalRivals, mirrors, right_way_round
-from spacy_snowball.candidates.table import Candidates
+from spacy_snowball.lang.lexicon import lexicon
+from spacy_snowball.relations.constraints import (
+    LocalRivals,
+    best_rival,
+    contradicted,
+    mirrors,
+    outdone,
+    right_way_round,
+    strongest_rival,
+)
+from spacy_snowball.relations.statements import Schema, Statements
 
 ACME, BOLT, OSLO, BERGEN, NORWAY, ROME = range(6)
 WITHIN = [(OSLO, NORWAY), (BERGEN, NORWAY)]
@@ -13,7 +21,9 @@ FACTS = [(ACME, OSLO), (ACME, NORWAY), (ACME, ROME), (BOLT, ROME)]
 
 def table(facts, documents=None):
     each = np.arange(len(facts))
-    return Candidates(
+    return Statements(
+        schema=Schema.parse("ORG,GPE"),
+        lexicon=lexicon("en"),
         contexts=[],
         facts=np.array(facts, dtype=np.int32).reshape(-1, 2),
         context=each,

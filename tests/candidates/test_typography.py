@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_snowball.language.spelling import one_line, plain
+from spacy_snowball.lang.text import one_line, plain
 
 STORY = (
     "Société Émeraude SA, the \"people's grocer,\" isn't based in Zürich, said Dr. É. Müller of Bank of Scotland. "
@@ -36,16 +36,18 @@ def retyped(text, seed):
     return text
 
 
-def statements(text, sightings):
-    table = sightings.parsed(np.ones(len(sightings.candidates), dtype=bool))
+def described(text, occurrences):
+    table = occurrences.fetch(["paths"], np.ones(len(occurrences.statements), dtype=bool))
     return [
         (
             [one_line(plain(text[start:end])) for start, end in spans],
-            list(map(sightings.directory.name, entities)),
-            table.contexts[table.context[candidate]],
-            table.paths[candidate],
+            list(map(occurrences.index.name, entities)),
+            table.contexts[table.context[statement]],
+            table.paths[statement],
         )
-        for spans, entities, candidate in zip(sightings.spans, sightings.entities, sightings.candidate, strict=True)
+        for spans, entities, statement in zip(
+            occurrences.spans, occurrences.entities, occurrences.statement, strict=True
+        )
     ]
 
 
@@ -55,9 +57,9 @@ def statements(text, sightings):
 def test_typography_changes_nothing_and_offsets_slice_the_users_text(sighted, everything, seed):
     text = retyped(STORY, seed)
 
-    clean = statements(STORY, sighted(STORY, everything=everything))
+    clean = described(STORY, sighted(STORY, everything=everything))
 
-    assert statements(text, sighted(text, everything=everything)) == clean
+    assert described(text, sighted(text, everything=everything)) == clean
     assert len(clean) >= 8
 
 

@@ -6,7 +6,7 @@ import pytest
 import spacy
 from toy import FIRMS, NEW, SEEDS, TEXTS, found, records, table, tagged, write
 
-from spacy_snowball.bootstrap.strategies import STRATEGIES
+from spacy_snowball.config import STRATEGIES
 
 pytestmark = pytest.mark.usefixtures("toy_files")
 NEWS = "learn assets/corpus.jsonl --output out"
@@ -158,19 +158,19 @@ def test_a_full_disk_loses_nothing(succeeds, fails, options, place):
         ("--seeds seeds.csv --negative-seeds seeds.csv", "both a seed and a negative seed"),
         ("--seeds seeds.csv --negative-seeds assets/executives/seeds.csv", "must have 2 names"),
         ("--seeds seeds.csv --strategy best", "one of auto, vs"),
-        ("--seeds seeds.csv --key third", "one of auto, first"),
+        ("--seeds seeds.csv --key third", "'auto', 'first'"),
         ("--seeds seeds.csv --types ORG", "two or more arguments"),
         ("--seeds seeds.csv --types ORG,GPE,DATE", "the seeds have 2"),
         ("--seeds seeds.csv --types org,gpe", "tagged as ORG, not org"),
         ("--seeds seeds.csv --types NP,NP", "a tagger and a parser"),
-        ("--seeds seeds.csv --min-confidence 60", "between 0 and 1"),
+        ("--seeds seeds.csv --min-confidence 60", "less than or equal to 1"),
         ("--seeds seeds.csv --label '${x}'", "take it for a variable"),
         ("--seeds seeds.csv --config seeds.csv", "line 1"),
         ("--seeds seeds.csv --language-file seeds.csv", "TOML"),
         ("--seeds seeds.csv --terms A=missing.txt", "missing.txt"),
         ("--seeds seeds.csv --terms A=seeds.csv --terms A=toy.txt", "Two files are named 'A'"),
         ("--seeds seeds.csv --model missing", "neither an installed"),
-        ("--seeds seeds.csv --jobs 0", "at least 1"),
+        ("--seeds seeds.csv --jobs 0", "greater than 0"),
         ("--seeds seeds.csv --cache toy.txt", "toy.txt"),
         ("--seeds seeds.csv --output toy.txt", "is a file"),
         ("--seeds seeds.csv --exclusive", "for several relations"),

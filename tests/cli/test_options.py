@@ -1,21 +1,22 @@
+import inspect
 import re
 import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from typer.main import get_command
 
+import spacy_snowball
 from spacy_snowball import __version__
-from spacy_snowball.bootstrap.strategies import STRATEGIES
-from spacy_snowball.cli import app, options
-from spacy_snowball.compute.cache import DEFAULT_CACHE
-from spacy_snowball.compute.pipelines import DEFAULT_MODEL
+from spacy_snowball.cli import app
+from spacy_snowball.config import STRATEGIES, ExtractOptions, LearnOptions, Resources
 
 DOCS = Path(__file__).parents[2] / "docs"
 
 
 def test_the_help_shows_the_real_defaults_and_choices(succeeds):
-    assert (options.DEFAULT_MODEL, options.DEFAULT_CACHE) == (DEFAULT_MODEL, DEFAULT_CACHE)
+    assert "en_core_web_sm" in succeeds("learn --help")
     assert "|".join(STRATEGIES) in succeeds("learn --help")
     assert succeeds("--version") == __version__
 
@@ -28,7 +29,10 @@ def test_the_help_waits_for_no_heavy_import():
 
 
 def test_a_bare_file_is_named_after_itself():
-    assert options.term_files(["lists/titles.txt", "Drug=a=b.txt"]) == {"TITLES": "lists/titles.txt", "Drug": "a=b.txt"}
+    assert LearnOptions(terms=["lists/titles.txt", "Drug=a=b.txt"]).terms == {
+        "TITLES": Path("lists/titles.txt"),
+        "Drug": Path("a=b.txt"),
+    }
 
 
 def test_the_reference_has_every_option():
@@ -37,3 +41,14 @@ def test_the_reference_has_every_option():
     flags = {flag for one in commands.values() for option in one.params for flag in option.opts if flag[:2] == "--"}
 
     assert flags - set(re.findall(r"--[\w-]+", (DOCS / "commands.md").read_text())) == set()
+
+
+@pytest.mark.parametrize(
+    ("function", "options"), [(spacy_snowball.learn, LearnOptions), (spacy_snowball.extract, ExtractOptions)]
+)
+def test_a_function_takes_its_commands_options_with_their_defaults(function, options):
+    defaults = {name: one.default for name, one in inspect.signature(function).parameters.items()}
+
+    assert defaults.keys() - {"corpus", "seeds", "output"} == {*options.model_fields, *Resources.model_fields}
+    assert options.among(defaults) == options()
+    assert Resources.among(defaults | {"model": None}) == Resources()

@@ -4,13 +4,13 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from spacy_snowball.cli.collect import collect
+from spacy_snowball.cli.learn import collect
 from spacy_snowball.collect.gathering import Sources, gather
-from spacy_snowball.collect.output import journal_path
+from spacy_snowball.collect.journal import journal_path
 from spacy_snowball.collect.queries import cross
 from spacy_snowball.collect.settings import Filters, Limits
-from spacy_snowball.corpus.document import Document
 from spacy_snowball.corpus.reading import read_corpus
+from spacy_snowball.corpus.records import Document
 from spacy_snowball.errors import SnowballError
 
 RECORDS = [
@@ -78,8 +78,8 @@ def test_a_damaged_journal_is_named(run, files, output):
     [
         (lambda folder: Sources(queries=QUERIES), "nowhere to look"),
         (lambda folder: Sources(files=[folder]), "nothing to search for"),
-        (lambda folder: Limits(timeout=0), "timeout must be above 0"),
-        (lambda folder: Filters(min_bytes=20_000), "between 0 and max_bytes"),
+        (lambda folder: Limits(timeout=0), "timeout must be greater than 0"),
+        (lambda folder: Filters(min_bytes=20_000), "must not exceed max_bytes"),
         (lambda folder: cross(["***"], []), "no letter or digit"),
         (lambda folder: gather(Sources(urls=[folder.as_uri()]), folder / "c.jsonl"), "not a web address"),
         (lambda folder: gather(Sources(files=[folder], queries=QUERIES), folder / "c.csv"), "must end in .jsonl"),

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_snowball.collect.robots import Robots
+from spacy_snowball.collect.fetcher import Robots
 
 RULES = """
 User-agent: other

@@ -1,11 +1,8 @@
 import pytest
 
-from spacy_snowball.collect.dropped import Dropped
-from spacy_snowball.collect.duplicates import Duplicates
-from spacy_snowball.collect.language import LanguageTest
-from spacy_snowball.collect.screen import Screen
+from spacy_snowball.collect.screen import Duplicates, LanguageTest, Screen
 from spacy_snowball.collect.settings import Filters
-from spacy_snowball.collect.urls import Url
+from spacy_snowball.collect.transport import Dropped, Url
 from spacy_snowball.errors import SnowballError
 
 WORDS = [f"word{n}" for n in range(200)]

@@ -3,7 +3,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from spacy_snowball.collect import urls
+from spacy_snowball.collect import transport
 from spacy_snowball.collect.settings import Filters, Limits
 from spacy_snowball.errors import SnowballError
 
@@ -87,7 +87,7 @@ def test_robots_txt_cannot_redirect_to_a_private_address(serve, run):
 
 
 def test_a_public_result_is_fetched_from_the_very_address_that_was_checked(serve, run, lookups, monkeypatch):
-    monkeypatch.setattr(urls, "is_public", lambda address: True)
+    monkeypatch.setattr(transport, "is_public", lambda address: True)
     news = serve({"/": STORY})
     engine = serve({"/search": results(f"http://news.test:{news.server_port}")})
 

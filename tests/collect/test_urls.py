@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_snowball.collect.dropped import Dropped
-from spacy_snowball.collect.urls import Url, is_public
+from spacy_snowball.collect.transport import Dropped, Url, is_public
 
 
 def test_a_url_has_one_spelling():

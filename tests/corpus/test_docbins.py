@@ -5,8 +5,8 @@ import spacy
 from spacy.tokens import DocBin, Span
 
 from spacy_snowball.corpus import files
-from spacy_snowball.corpus.document import Document
 from spacy_snowball.corpus.reading import read_corpus
+from spacy_snowball.corpus.records import Document
 from spacy_snowball.errors import SnowballError
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from spacy_snowball.corpus.document import Document
 from spacy_snowball.corpus.examples import Examples, read_examples
 from spacy_snowball.corpus.peers import read_parameters
 from spacy_snowball.corpus.reading import read_corpus
+from spacy_snowball.corpus.records import Document
 from spacy_snowball.errors import SnowballError
 
 

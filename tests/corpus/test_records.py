@@ -3,8 +3,8 @@ import json
 import pytest
 import srsly
 
-from spacy_snowball.corpus.document import Document, Entity
 from spacy_snowball.corpus.reading import read_corpus
+from spacy_snowball.corpus.records import Document, Entity
 from spacy_snowball.errors import SnowballError
 
 RECORDS = [{"id": "a", "text": 'Oslo, "a" city;\r\nbig'}, {"id": "b", "text": "Köln"}]

@@ -3,25 +3,29 @@
 import json
 
 import pytest
-from context_tables import beliefs, context, one_fact_each, table
+from context_tables import context, one_fact_each, round_state, table
 
 from spacy_snowball.errors import SnowballError
-from spacy_snowball.learners.dipre import DipreLearner, DipreSettings
-from spacy_snowball.learners.smt import SMTLearner, SMTSettings
-from spacy_snowball.learners.vs import VSLearner, VSSettings
+from spacy_snowball.relations.learners.dipre import DipreLearner, DipreSettings
+from spacy_snowball.relations.learners.smt import SMTLearner, SMTSettings
+from spacy_snowball.relations.learners.vs import VSLearner, VSSettings
 
 CANDIDATES = one_fact_each(
     *(f"{number}secret of | , based in | , {number}hush" for number in range(6)),
     *(context(f"the | - based | said {number + 10}hush", order=(1, 0)) for number in range(4)),
     *(f"| sold {number + 20}secret to | ." for number in range(6)),
 )
-BELIEFS = beliefs(CANDIDATES, true=[0, 1, 2, 3, 4, 6, 7, 8], false=[10, 11, 12, 13, 14])
+BELIEFS = round_state(CANDIDATES, true=[0, 1, 2, 3, 4, 6, 7, 8], false=[10, 11, 12, 13, 14])
 
 
 @pytest.fixture(params=[(VSLearner, VSSettings), (SMTLearner, SMTSettings), (DipreLearner, DipreSettings)])
 def build(request):
     learner, settings = request.param
-    return lambda candidates: learner(candidates, settings())
+    return lambda statements: learner(statements, settings())
+
+
+def columns(scores, statements=CANDIDATES):
+    return [one.tolist() for one in (scores.probability, scores.fact_probability(statements), scores.pattern)]
 
 
 def saved_and_loaded(scorer):
@@ -31,7 +35,7 @@ def saved_and_loaded(scorer):
 def test_unknown_facts_score_as_the_known_ones_that_are_worded_alike(build):
     scorer, scores = build(CANDIDATES).learn(BELIEFS)
 
-    assert min(scores.facts[[5, 9]]) > 0.6 > 0.3 > scores.facts[15]
+    assert min(scores.fact_probability(CANDIDATES)[[5, 9]]) > 0.6 > 0.3 > scores.fact_probability(CANDIDATES)[15]
     assert scorer.patterns[scores.pattern[5]].support >= 5
 
 
@@ -40,16 +44,16 @@ def test_a_saved_scorer_repeats_what_learning_said(build):
 
     loaded = saved_and_loaded(scorer)
 
-    assert [column.tolist() for column in loaded.score(CANDIDATES)[:3]] == [column.tolist() for column in scores[:3]]
+    assert columns(loaded.score(CANDIDATES)) == columns(scores)
     assert loaded.patterns == scorer.patterns
 
 
 def test_a_statement_scores_the_same_in_any_table(build):
     scorer, scores = build(CANDIDATES).learn(BELIEFS)
 
-    alone = [scorer.score(one_fact_each(one)).candidates[0] for one in CANDIDATES.contexts]
+    alone = [scorer.score(one_fact_each(one)).probability[0] for one in CANDIDATES.contexts]
 
-    assert alone == pytest.approx(scores.candidates)
+    assert alone == pytest.approx(scores.probability)
 
 
 def test_a_word_that_one_fact_alone_brought_is_not_saved(build):
@@ -58,17 +62,17 @@ def test_a_word_that_one_fact_alone_brought_is_not_saved(build):
     assert not [number for number in range(30) if f"{number}secret" in saved or f"{number}hush" in saved]
 
 
-@pytest.mark.parametrize("candidates", [table(), one_fact_each("||"), CANDIDATES])
-def test_nothing_is_learned_from_no_beliefs(build, candidates):
-    scorer, scores = build(candidates).learn(beliefs(candidates))
+@pytest.mark.parametrize("statements", [table(), one_fact_each("||"), CANDIDATES])
+def test_nothing_is_learned_from_no_beliefs(build, statements):
+    scorer, scores = build(statements).learn(round_state(statements))
 
     assert scorer.patterns == []
     assert (scores.pattern == -1).all()
-    assert (saved_and_loaded(scorer).score(CANDIDATES).facts <= 0.5).all()
+    assert (saved_and_loaded(scorer).score(CANDIDATES).probability <= 0.5).all()
 
 
 def test_a_text_without_candidates_gets_no_scores(build):
-    assert [len(column) for column in build(CANDIDATES).learn(BELIEFS)[0].score(table())[:3]] == [0, 0, 0]
+    assert columns(build(CANDIDATES).learn(BELIEFS)[0].score(table()), table()) == [[], [], []]
 
 
 @pytest.mark.parametrize(

@@ -3,13 +3,12 @@ from math import prod
 
 import numpy as np
 import pytest
-from context_tables import beliefs, one_fact_each, table
+from context_tables import one_fact_each, round_state, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_snowball.learners import smt
-from spacy_snowball.learners.smt import Sequences, SMTLearner, SMTSettings
-from spacy_snowball.learners.smt_tree import fit
+from spacy_snowball.relations.learners import smt
+from spacy_snowball.relations.learners.smt import Sequences, SMTLearner, SMTSettings, fit_mixture
 
 DATA = [("aa", 1), ("ba", 1), ("ab", 0), ("aa", 1)]
 
@@ -21,7 +20,7 @@ def encode(words):
 def mix(data, max_wildcards=1, smoothing=0.5, **options):
     words, labels = zip(*data, strict=True)
     labels, sources = np.array(labels, dtype=bool), np.arange(len(data))
-    return fit(encode(words), labels, sources, max_wildcards=max_wildcards, smoothing=smoothing, **options)
+    return fit_mixture(encode(words), labels, sources, max_wildcards=max_wildcards, smoothing=smoothing, **options)
 
 
 def predict(mixture, word, max_wildcards=1):
@@ -128,29 +127,29 @@ def test_it_learns_word_order_and_skips_what_varies(block_rows, monkeypatch):
     monkeypatch.setattr(smt, "BLOCK_ROWS", block_rows)
     right = [f"| 's w{number} seat in |" for number in range(11)]
     shuffled = [f"| 's w{number} in seat |" for number in range(11)]
-    candidates = one_fact_each(*right, *shuffled)
-    learner = SMTLearner(candidates, SMTSettings(window=0, depth=6, max_wildcards=1, smoothing=0.5))
+    statements = one_fact_each(*right, *shuffled)
+    learner = SMTLearner(statements, SMTSettings(window=0, depth=6, max_wildcards=1, smoothing=0.5))
 
-    scorer, scores = learner.learn(beliefs(candidates, true=range(10), false=range(11, 21)))
+    scorer, scores = learner.learn(round_state(statements, true=range(10), false=range(11, 21)))
 
-    assert scores.facts[[10, 21]] == pytest.approx([10.5 / 11, 0.5 / 11], abs=0.01)
+    assert scores.fact_probability(statements)[[10, 21]] == pytest.approx([10.5 / 11, 0.5 / 11], abs=0.01)
     assert scorer.patterns[scores.pattern[10]].text == "[?] 's * seat * [2] …"
     assert scores.pattern[21] == -1
 
 
 def test_a_fact_is_as_sure_as_its_best_statement():
-    candidates = table(((0, 5), "|in|"), ((1, 6), "|in|"), ((2, 7), "|or|"), ((3, 8), "|or|"), ((0, 5), "|or|"))
+    statements = table(((0, 5), "|in|"), ((1, 6), "|in|"), ((2, 7), "|or|"), ((3, 8), "|or|"), ((0, 5), "|or|"))
 
-    _, scores = SMTLearner(candidates, SMTSettings()).learn(beliefs(candidates, true=[0, 1], false=[2, 3]))
+    _, scores = SMTLearner(statements, SMTSettings()).learn(round_state(statements, true=[0, 1], false=[2, 3]))
 
-    assert scores.facts[0] == scores.candidates[0] > scores.candidates[4]
+    assert scores.fact_probability(statements)[0] == scores.probability[0] > scores.probability[4]
 
 
 @pytest.mark.parametrize(("said_by", "examples"), [("presumed_false", 3), ("false", 20)])
 def test_only_the_users_facts_count_with_all_their_statements(said_by, examples):
-    candidates = table(((0, 5), "|in|"), ((1, 6), "|in|"), *(((2, 7), f"| in | w{n}") for n in range(20)))
-    held = beliefs(candidates, true=[0, 1], **{said_by: [2]})
+    statements = table(((0, 5), "|in|"), ((1, 6), "|in|"), *(((2, 7), f"| in | w{n}") for n in range(20)))
+    held = round_state(statements, true=[0, 1], **{said_by: [2]})
 
-    _, scores = SMTLearner(candidates, SMTSettings(depth=3, smoothing=0.5, max_statements=3)).learn(held)
+    _, scores = SMTLearner(statements, SMTSettings(depth=3, smoothing=0.5, max_statements=3)).learn(held)
 
-    assert scores.facts[0] == pytest.approx(2.5 / (2 + examples + 1))
+    assert scores.fact_probability(statements)[0] == pytest.approx(2.5 / (2 + examples + 1))

@@ -1,14 +1,25 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from context_tables import beliefs, context, one_fact_each, table
+from context_tables import context, one_fact_each, round_state, table
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from spacy_snowball.learners import vs_vectors
-from spacy_snowball.learners.vs import VSLearner, VSSettings
-from spacy_snowball.learners.vs_confidence import noisy_or, pattern_confidence, rlogf
-from spacy_snowball.learners.vs_vectors import LEFT, Bags, centroids, cluster, matches
+from spacy_snowball.relations.learners import vs
+from spacy_snowball.relations.learners.vs import (
+    LEFT,
+    Bags,
+    VSLearner,
+    VSSettings,
+    centroids,
+    cluster,
+    matches,
+    noisy_or,
+    pattern_confidence,
+    relative_rlogf,
+)
 
 A = "shares of | , based in | , rose"
 B = "rival of | , based in | , said"
@@ -16,9 +27,9 @@ C = "chief of | , located in | , said"
 WEIGHTS = np.array([0.2, 0.6, 0.2])
 
 
-def learner(candidates, **changes):
+def learner(statements, **changes):
     plain = {"window": 2, "middle_weight": 0.6, "min_similarity": 0.6, "learning_rate": 1, "leave_out": False}
-    return VSLearner(candidates, VSSettings(**plain | changes))
+    return VSLearner(statements, VSSettings(**plain | changes))
 
 
 def similarity(members, other, threshold=0.01):
@@ -74,11 +85,14 @@ def test_each_context_joins_the_closest_cluster_so_far_or_opens_one(texts):
 
 
 def test_matching_in_blocks_changes_nothing(monkeypatch):
-    candidates = one_fact_each(A, B, C, "| bought |", A + " again")
-    whole = learner(candidates).learn(beliefs(candidates, true=[0, 1]))[1]
-    monkeypatch.setattr(vs_vectors, "BLOCK_CELLS", 2)
+    statements = one_fact_each(A, B, C, "| bought |", A + " again")
+    whole = learner(statements).learn(round_state(statements, true=[0, 1]))[1]
+    monkeypatch.setattr(vs, "BLOCK_CELLS", 2)
 
-    assert learner(candidates).learn(beliefs(candidates, true=[0, 1]))[1].facts.tolist() == whole.facts.tolist()
+    assert (
+        learner(statements).learn(round_state(statements, true=[0, 1]))[1].fact_probability(statements).tolist()
+        == whole.fact_probability(statements).tolist()
+    )
 
 
 def test_pattern_confidence_and_its_rlogf_variant():
@@ -87,36 +101,38 @@ def test_pattern_confidence_and_its_rlogf_variant():
     confidence = pattern_confidence(positives, np.array([1.0, 2, 0, 0]))
 
     assert confidence == pytest.approx([2 / 3, 0.8, 1, 0])
-    assert rlogf(confidence, positives) == pytest.approx([0.2778, 1, 0, 0], abs=5e-5)
+    assert relative_rlogf(confidence, positives) == pytest.approx([0.2778, 1, 0, 0], abs=5e-5)
 
 
 def test_a_fact_has_one_factor_for_each_pattern_that_is_closest_to_a_statement():
-    candidates = table(((0, 1), "|a|"), ((0, 1), "|b|"), ((0, 1), "|c|"), ((2, 3), "|d|"))
+    statements = table(((0, 1), "|a|"), ((0, 1), "|b|"), ((0, 1), "|c|"), ((2, 3), "|d|"))
     match = csr_array([[0.75, 0.7], [0, 0.6], [0.65, 0], [0, 0]])
 
-    scores = noisy_or(candidates, match, np.array([0.8, 2 / 3]))
+    scores = noisy_or(statements, match, np.array([0.8, 2 / 3]))
 
-    assert scores.facts == pytest.approx([0.76, 0])
-    assert scores.candidates == pytest.approx([0.6, 0.4, 0.52, 0])
+    assert scores.fact_probability(statements) == pytest.approx([0.76, 0])
+    assert scores.probability == pytest.approx([0.6, 0.4, 0.52, 0])
     assert scores.pattern.tolist() == [0, 1, 0, -1]
 
 
 def test_perfect_patterns_matched_on_their_middles_give_06_084_and_0936():
-    candidates = table(*(((fact, 9), f"|{middle}|") for fact in range(3) for middle in "abc"[: fact + 1]))
+    statements = table(*(((fact, 9), f"|{middle}|") for fact in range(3) for middle in "abc"[: fact + 1]))
 
-    assert noisy_or(candidates, csr_array(0.6 * np.eye(3)), np.ones(3)).facts == pytest.approx([0.6, 0.84, 0.936])
+    assert noisy_or(statements, csr_array(0.6 * np.eye(3)), np.ones(3)).fact_probability(statements) == pytest.approx(
+        [0.6, 0.84, 0.936]
+    )
 
 
 def test_a_pattern_needs_two_facts_and_not_two_statements():
-    candidates = table(((0, 1), A), ((0, 1), B), ((2, 3), C))
+    statements = table(((0, 1), A), ((0, 1), B), ((2, 3), C))
 
-    assert learner(candidates).learn(beliefs(candidates, true=[0]))[0].patterns == []
+    assert learner(statements).learn(round_state(statements, true=[0]))[0].patterns == []
 
 
 def test_a_pattern_reads_as_what_its_facts_share():
-    candidates = one_fact_each(A, B)
+    statements = one_fact_each(A, B)
 
-    scorer, _ = learner(candidates).learn(beliefs(candidates, true=[0, 1]))
+    scorer, _ = learner(statements).learn(round_state(statements, true=[0, 1]))
 
     assert scorer.patterns == [("of [1] , based in [2] ,", 1.0, 2)]
 
@@ -124,27 +140,27 @@ def test_a_pattern_reads_as_what_its_facts_share():
 @pytest.mark.parametrize(("leave_out", "expected"), [(False, 2 / 3), (True, 1 / 2)])
 def test_five_statements_of_its_own_find_do_not_confirm_a_pattern(leave_out, expected):
     own_find = [((2, 12), f"{word} | , based in |") for word in "abcde"]
-    candidates = table(((0, 10), "| , based in |"), ((0, 11), "| , based in |"), *own_find)
-    held = beliefs(candidates, true=[0], presumed_false=[1], promoted=[2])
+    statements = table(((0, 10), "| , based in |"), ((0, 11), "| , based in |"), *own_find)
+    held = round_state(statements, true=[0], presumed_false=[1], promoted=[2])
 
-    (pattern,) = learner(candidates, leave_out=leave_out).learn(held)[0].patterns
+    (pattern,) = learner(statements, leave_out=leave_out).learn(held)[0].patterns
 
     assert pattern.confidence == pytest.approx(expected)
 
 
 def test_the_learning_rate_blends_in_the_last_round():
-    candidates = one_fact_each(A, B, A + " x", B + " x")
-    damped = learner(candidates, learning_rate=0.5)
+    statements = one_fact_each(A, B, A + " x", B + " x")
+    damped = learner(statements, learning_rate=0.5)
 
-    first, _ = damped.learn(beliefs(candidates, true=[0, 1]))
-    second, _ = damped.learn(beliefs(candidates, true=[0, 1], false=[2, 3]))
+    first, _ = damped.learn(round_state(statements, true=[0, 1]))
+    second, _ = damped.learn(replace(round_state(statements, true=[0, 1], false=[2, 3]), round=1))
 
     assert [first.patterns[0].confidence, second.patterns[0].confidence] == [1, 0.75]
 
 
 def test_past_the_limit_of_examples_the_users_facts_come_first():
-    candidates = one_fact_each("| bought |", "| bought |", A, B)
+    statements = one_fact_each("| bought |", "| bought |", A, B)
 
-    scorer, _ = learner(candidates, max_examples=2).learn(beliefs(candidates, true=[2, 3], promoted=[0, 1]))
+    scorer, _ = learner(statements, max_examples=2).learn(round_state(statements, true=[2, 3], promoted=[0, 1]))
 
     assert [pattern.text for pattern in scorer.patterns] == ["of [1] , based in [2] ,"]

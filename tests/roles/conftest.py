@@ -3,9 +3,8 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_snowball.roles.classes import read_classes
+from spacy_snowball.roles.inputs import read_classes, read_marked
 from spacy_snowball.roles.learning import learn_roles
-from spacy_snowball.roles.marks import read_marked
 from spacy_snowball.roles.parsing import Parser
 
 

@@ -6,14 +6,13 @@ import shutil
 import pytest
 import spacy
 
-from spacy_snowball.cli import roles as commands
-from spacy_snowball.cli.extract import extract
+from spacy_snowball import Review, extract
+from spacy_snowball.cli import results as commands
+from spacy_snowball.cli.learn import learn_roles_command
 from spacy_snowball.errors import SnowballError
-from spacy_snowball.jobs import roles as jobs
-from spacy_snowball.jobs.fills import evaluate_roles
-from spacy_snowball.results.answers import Answers
-from spacy_snowball.roles import expansion, parsing
-from spacy_snowball.roles.scoring import Score
+from spacy_snowball.evaluation.metrics import Score, evaluate_fills
+from spacy_snowball.output.answers import Answers
+from spacy_snowball.roles import parsing
 
 
 def table(path):
@@ -38,7 +37,9 @@ def cache(tmp_path_factory):
 @pytest.fixture(scope="module")
 def learn(assets, cache):
     def learn(output, corpus=assets / "corpus.jsonl", **options):
-        commands.learn([str(corpus)], assets / "classes.csv", output, cache=cache, jobs=1, **options)
+        learn_roles_command(
+            corpus=[str(corpus)], classes=assets / "classes.csv", output=output, cache=cache, jobs=1, **options
+        )
         return output
 
     return learn
@@ -59,10 +60,6 @@ def extracted(run, assets, cache, tmp_path_factory):
 @pytest.fixture
 def copy(run, tmp_path):
     return shutil.copytree(run, tmp_path / "run")
-
-
-def test_the_help_shows_the_real_default():
-    assert commands.ADDED_PATTERNS == expansion.ADDED_PATTERNS
 
 
 def test_offsets_point_into_the_users_own_text(extracted, assets):
@@ -94,8 +91,8 @@ def test_evaluate_scores_by_head_noun(extracted, assets, capsys):
     commands.evaluate(extracted, assets / "test.jsonl")
 
     # Two products stand in patterns that the corpus lacks, and a senator "recalled her childhood".
-    assert evaluate_roles(extracted, assets / "test.jsonl")["product"] == Score(right=6, wrong=1, gold=8)
-    assert "product 0.857 0.750 0.800 6 1 8" in " ".join(capsys.readouterr().out.split())
+    assert evaluate_fills(extracted, assets / "test.jsonl")["product"] == Score(right=6, judged=7, wanted=8)
+    assert "product 0.857 0.750 0.800 6 7 8" in " ".join(capsys.readouterr().out.split())
 
 
 @pytest.mark.parametrize(
@@ -108,7 +105,7 @@ def test_evaluate_scores_by_head_noun(extracted, assets, capsys):
 )
 def test_gold_that_does_not_fit_is_explained(extracted, tmp_path, gold, message):
     with pytest.raises(SnowballError, match=message):
-        evaluate_roles(extracted, write_records(tmp_path / "gold.jsonl", [gold | {"text": "a"}]))
+        evaluate_fills(extracted, write_records(tmp_path / "gold.jsonl", [gold | {"text": "a"}]))
 
 
 def test_without_keys_the_roles_field_changes_nothing_and_costs_no_parse(run, learn, assets, tmp_path, monkeypatch):
@@ -128,18 +125,20 @@ def test_keys_and_unmarked_text_each_give_patterns(learn, assets, tmp_path):
 
 
 def test_review_saves_answers_that_later_runs_honour(copy, learn, monkeypatch):
-    first, second = (question.pattern for question in jobs.RolesRun.resume(copy).questions()[:2])
+    with Review(copy) as review:
+        review.skip(question := review.question())
+        (first,), (second,) = question.subject, review.question().subject
     monkeypatch.setattr("sys.stdin", io.StringIO("y\nu\nn\n2\nq\n"))
 
     commands.review(copy)
 
-    assert Answers(copy / "answers.csv").verdicts("pattern") == {(first.text,): "no", (second.text,): "hazard"}
-    assert first.text not in {fill["pattern"] for fill in table(copy / "fills.csv")}
-    assert first.text not in {row["pattern"] for row in table(learn(copy) / "patterns.csv")}
+    assert Answers(copy / "answers.csv").verdicts("pattern") == {(first,): "no", (second,): "hazard"}
+    assert first not in {fill["pattern"] for fill in table(copy / "fills.csv")}
+    assert first not in {row["pattern"] for row in table(learn(copy) / "patterns.csv")}
 
 
 def test_gold_can_answer_the_questions(copy, assets):
-    commands.review(copy, assets / "corpus.jsonl", limit=4)
+    commands.review(copy, assets / "corpus.jsonl", questions=4)
 
     verdicts = Answers(copy / "answers.csv").verdicts("pattern")
     assert len(verdicts) == 4

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from spacy_snowball.roles.formulas import affinity, excess, pmi, rlogf
+from spacy_snowball.roles.ranking import affinity, excess, pmi, rlogf
 
 
 def test_rlogf_takes_the_logarithm_of_the_relevant_count():

@@ -3,8 +3,7 @@ import json
 import pytest
 
 from spacy_snowball.errors import SnowballError
-from spacy_snowball.roles.classes import Classes, read_classes
-from spacy_snowball.roles.marks import Mark, read_marked
+from spacy_snowball.roles.inputs import Classes, Mark, read_classes, read_marked
 
 
 @pytest.fixture

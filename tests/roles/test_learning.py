@@ -5,12 +5,11 @@ import pytest
 
 from spacy_snowball.corpus.reading import read_corpus
 from spacy_snowball.errors import SnowballError
-from spacy_snowball.roles.classes import Classes
-from spacy_snowball.roles.expansion import Expansion
+from spacy_snowball.roles.inputs import Classes, Mark, read_marked
 from spacy_snowball.roles.learning import learn_roles
 from spacy_snowball.roles.lexicon import grow_lexicon
-from spacy_snowball.roles.marks import Mark, read_marked
 from spacy_snowball.roles.model import RoleModel
+from spacy_snowball.roles.ranking import Expansion
 
 STORY = "The maker recalled 200 irons. The plug can cause burns."
 

@@ -1,6 +1,7 @@
 import pytest
 
-from spacy_snowball.roles.scoring import Score, head_noun, score_fills
+from spacy_snowball.evaluation.metrics import Score, score_fills
+from spacy_snowball.roles.inputs import head_noun
 
 
 @pytest.mark.parametrize("phrase", ["the Mayor of Lyon", "MAYOR’S", "a young mayor, 31", "mayor (ret.)"])
@@ -16,7 +17,7 @@ def score(texts, entities, optional=()):
 def test_fills_with_one_head_or_for_one_entity_count_once():
     found = score(["a saw", "the old saw", "the blade", "a hat", "two hats", "it"], [["saw", "blade"], ["drill"]])
 
-    assert found == Score(right=1, wrong=2, gold=2)
+    assert found == Score(right=1, judged=3, wanted=2)
     assert (found.precision, found.recall, found.f1) == pytest.approx((1 / 3, 1 / 2, 2 / 5))
 
 
@@ -27,4 +28,4 @@ def test_a_head_finds_one_entity_at_most():
 
 
 def test_an_optional_fill_counts_neither_way():
-    assert score(["the saw"], [], optional=[["a saw"]]) == Score(0, 0, 0)
+    assert score(["the saw"], [], optional=[["a saw"]]) == Score(right=0, judged=0, wanted=0)

@@ -1,1 +1,0 @@
-"""Turn mentions into one table of arrays: every way that a sentence could state the relation."""

@@ -1,0 +1,244 @@
+"""Cut a phrase into names: first where the language says, then by how the corpus uses the parts."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from ..lang.lexicon import Lexicon
+from .phrases import Phrase, PhraseCounts
+
+# In this many words of capitals, "IN" is a preposition. In fewer, it may be part of a name.
+WORDS_OF_A_HEADING = 4
+LONGEST_PORTFOLIO = 3
+
+
+class Chunk(NamedTuple):
+    """Words `start` to `end` of a phrase. `link` is the "of", "and" or comma that may join it to the chunk before."""
+
+    start: int
+    end: int
+    link: str
+    titled: bool
+
+
+def bare_words(phrase: str) -> list[str]:
+    return phrase.lower().replace(".", "").replace(",", "").split(" ")
+
+
+def cut(phrase: str, lexicon: Lexicon) -> list[Chunk]:
+    """Leave out titles, dates and function words, and stop after a legal form."""
+    written, words = phrase.split(" "), bare_words(phrase)
+    titles = _titles(words, written, lexicon)
+    chunks: list[Chunk] = []
+    start, link = 0, ""
+
+    def close(end: int, resume: int, next_link: str = "") -> None:
+        nonlocal start, link
+        while start < end and written[start] in lexicon.name_particles:
+            start += 1
+        if start < end:
+            chunks.append(Chunk(start, end, link, start > 0 and titles[start - 1]))
+        start, link = resume, next_link
+
+    for n, word in enumerate(words):
+        if written[n] in lexicon.of_words or written[n] in lexicon.and_words:
+            close(n, n + 1, word if start < n else "")
+        elif written[n] in lexicon.definite_articles:
+            start = n + 1
+        elif titles[n] or _is_filler(n, start, words, written, lexicon):
+            close(n, n + 1)
+        elif n > start and word in lexicon.legal_forms and not _carries_on("".join(words[n + 1 : n + 2]), lexicon):
+            close(n + 1, n + 1)
+        elif written[n].endswith(",") and words[n + 1] not in lexicon.legal_forms:
+            close(n + 1, n + 1, ",")
+    close(len(words), len(words))
+    return chunks
+
+
+def _carries_on(word: str, lexicon: Lexicon) -> bool:
+    return any(word in words for words in (lexicon.legal_forms, lexicon.of_words, lexicon.and_words))
+
+
+def _is_filler(n: int, start: int, words: list[str], written: list[str], lexicon: Lexicon) -> bool:
+    """A capitalised "But" or "Monday" is no part of a name, unless it leads a company's: "May Stores Co"."""
+    word = words[n]
+    is_date = word in lexicon.calendar or ("-" in word and lexicon.calendar.issuperset(word.split("-")))
+    if not is_date and word not in lexicon.function_words:
+        return False
+    if not is_date and written[n][1:] != word[1:]:  # "IT", "ON Semiconductor"
+        is_heading = len(words) >= WORDS_OF_A_HEADING and all(map(str.isupper, written))
+        return is_heading and word not in lexicon.and_words | lexicon.of_words | lexicon.legal_forms
+    if n > start:
+        return is_date or word in lexicon.definite_articles
+    leads_company = len(words) > n + 1 and words[n + 1] in lexicon.legal_forms | lexicon.organization_endings
+    return word in lexicon.articles or not leads_company
+
+
+def _titles(words: list[str], written: list[str], lexicon: Lexicon) -> list[bool]:
+    is_title = [word.rpartition("-")[2] in lexicon.titles for word in words]
+    if not any(is_title):
+        return is_title
+    for n, word in enumerate(words):
+        if n and is_title[n - 1] and f"{words[n - 1].rpartition('-')[2]} {word}" in lexicon.titles:
+            is_title[n] = True
+        if word in lexicon.portfolio_titles:
+            for inside in _portfolio(n, words, lexicon):
+                is_title[inside] = True
+    for n in reversed(range(len(words) - 1)):
+        is_field = words[n] in lexicon.title_fields and (n == 0 or is_title[n - 1])
+        is_title[n] |= is_title[n + 1] and (is_field or words[n] in lexicon.title_modifiers)
+        # "President Enterprises Corp" is a company.
+        if words[n + 1] in lexicon.legal_forms or words[n + 1] in lexicon.organization_endings:
+            is_title[n] &= is_title[n + 1]
+    return is_title
+
+
+def _portfolio(title: int, words: list[str], lexicon: Lexicon) -> range:
+    """Return the positions of a title with its field: "Mines and Energy Minister", but not the "Dutch" before it."""
+    gazetteer = lexicon.gazetteer
+    start = title
+    while start and title - start < LONGEST_PORTFOLIO:
+        endings = (words[start - 1], " ".join(words[max(start - 2, 0) : start]))
+        if any(ending in gazetteer.places or ending in gazetteer.adjectives for ending in endings):
+            break
+        start -= 1
+    # In "Minister of Trade Ada King" nothing shows where the field ends, so only a short rest is taken for one.
+    rest = words[title + 1 :]
+    is_field = 0 < len(rest) <= LONGEST_PORTFOLIO and rest[0] in lexicon.of_words
+    return range(start, len(words) if is_field else title + 1)
+
+
+# "Royal Bank of Scotland" is one name, but "First Union National Bank of Florida" is a name and a place.
+MAX_WORDS_BEFORE_OF = 2
+# "A and B" is two names once a part stands alone this many times as often as they stand together.
+APART = 2
+# A sentence's first word is dropped if the rest of the name is this many times as frequent without it.
+WITHOUT_FIRST_WORD = 4
+# A word in capitals is a heading's if it is this long, and this many times as frequent in lower case.
+HEADING_LETTERS, HEADING_ODDS = 4, 10
+
+
+class Segment(NamedTuple):
+    """One name, as words `start` to `end` of its phrase. `titled` says that a person's title stands before it."""
+
+    start: int
+    end: int
+    text: str
+    titled: bool
+
+
+class Segmenter:
+    """Knows how often each chunk stands alone, and so whether "A and B" is one name or two."""
+
+    def __init__(self, phrase_counts: PhraseCounts, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._lower_case = phrase_counts.words
+        by_text = {text: cut(text, lexicon) for text in {phrase.text for phrase in phrase_counts.phrases}}
+        self._chunks = {phrase: by_text[phrase.text] for phrase in phrase_counts.phrases}
+        self._alone: Counter[str] = Counter()
+        self._companies: Counter[str] = Counter()  # alone, and with a legal form
+        self._together: Counter[tuple[str, str]] = Counter()
+        self._capitalised: Counter[str] = Counter()
+        for phrase, count in phrase_counts.phrases.items():
+            self._count(phrase, count)
+
+    def __iter__(self) -> Iterator[tuple[Phrase, list[Segment]]]:
+        return ((phrase, self._segments(phrase)) for phrase in self._chunks)
+
+    def is_common(self, word: str) -> bool:
+        """Is this word more often written in lower case than, away from a sentence's start, with a capital?"""
+        return self._lower_case[word] > self._capitalised[word]
+
+    def _count(self, phrase: Phrase, count: int) -> None:
+        words, chunks = bare_words(phrase.text), self._chunks[phrase]
+        for word in words[phrase.opens :]:
+            self._capitalised[word] += count
+        paired = set()
+        for before, after in pairwise(chunks):
+            if after.link and after.link not in self._lexicon.of_words:
+                self._together[self._stem(words, before), self._stem(words, after)] += count
+                paired |= {before, after}
+        for chunk in chunks:
+            only_capitalised_by_place = phrase.opens and chunk.start == 0 and not self._is_company(words, chunk)
+            if chunk not in paired and not only_capitalised_by_place:
+                self._alone[self._stem(words, chunk)] += count
+                self._companies[self._stem(words, chunk)] += count * self._is_company(words, chunk)
+
+    def _segments(self, phrase: Phrase) -> list[Segment]:
+        words, written = bare_words(phrase.text), phrase.text.split(" ")
+        joined: list[Chunk] = []
+        previous = None
+        for chunk in self._chunks[phrase]:
+            if previous and chunk.link and self._joins(words, joined[-1], previous, chunk):
+                joined[-1] = joined[-1]._replace(end=chunk.end)
+            else:
+                joined.append(chunk)
+            previous = chunk
+        names = (self._trimmed(words, written, chunk, phrase.opens) for chunk in joined)
+        return [
+            Segment(start, end, " ".join(written[start:end]).rstrip(","), titled) for start, end, _, titled in names
+        ]
+
+    def _joins(self, words: list[str], name: Chunk, before: Chunk, after: Chunk) -> bool:
+        lexicon, places = self._lexicon, self._lexicon.gazetteer.places
+        first, second = self._stem(words, before), self._stem(words, after)
+        if name.titled:
+            return False
+        if after.link in lexicon.of_words:
+            if words[before.end - 1] in lexicon.of_takers and before.end - before.start <= MAX_WORDS_BEFORE_OF:
+                return True
+            # "Union Bancorp of Ohio Inc": what follows is no company by itself.
+            return second in places and self._is_company(words, after) and not self._is_company(words, before)
+        if self._is_company(words, before) or (first in places and second in places):
+            return False
+        if after.link == ",":
+            return self._are_partners(words, before, after)
+        return self._is_one_name(words, before, after)
+
+    def _are_partners(self, words: list[str], before: Chunk, after: Chunk) -> bool:
+        """Does a comma stand within a firm's name, as in "Sears, Roebuck and Co"?"""
+        first, second = self._stem(words, before), self._stem(words, after)
+        together = self._together[first, second]
+        is_firm = words[-1] in self._lexicon.legal_forms or "&" in words[after.start :]
+        is_usual = self._alone[second] < together and (together > APART or not self._alone[first])
+        return is_firm and is_usual and second not in self._lexicon.gazetteer.places
+
+    def _is_one_name(self, words: list[str], before: Chunk, after: Chunk) -> bool:
+        """Does an "and" stand within a name?"""
+        lexicon, first, second = self._lexicon, self._stem(words, before), self._stem(words, after)
+        if first == second or words[after.start] in lexicon.legal_forms or second in lexicon.organization_endings:
+            return True  # "Johnson and Johnson", "Hale and Co International", "Hale and Partners"
+        together = self._together[first, second]
+        if self._is_company(words, after) or words[after.end - 1] in lexicon.organization_endings:
+            if self.is_common(words[after.start]) and (" " not in second or not self._companies[second]):
+                return True  # "Atlas Mining and Development Corp"
+            return self._alone[second] < together and self._alone[first] <= APART * together
+        has_single_word = " " not in first or " " not in second
+        return has_single_word and together > 1 + APART * min(self._alone[first], self._alone[second])
+
+    def _trimmed(self, words: list[str], written: list[str], chunk: Chunk, opens: bool) -> Chunk:
+        """Drop what is capitalised only as a heading or as a sentence's first word."""
+        while chunk.end - chunk.start > 1 and written[chunk.start].isupper() and self._is_heading(words[chunk.start]):
+            chunk = chunk._replace(start=chunk.start + 1)
+        if not (opens and chunk.start == 0 and chunk.end > 1 and self.is_common(words[0])):
+            return chunk
+        rest, is_company = chunk._replace(start=1), self._is_company(words, chunk)
+        whole, remainder = self._stem(words, chunk), self._stem(words, rest)
+        # A company that the corpus names in full is rivalled only by another company.
+        seen = self._companies if is_company or self._companies[whole] else self._alone
+        uses = max(self._alone[whole], is_company)
+        is_rivalled = seen[remainder] > WITHOUT_FIRST_WORD * uses and not self.is_common(remainder)
+        return rest if is_rivalled or not uses else chunk
+
+    def _is_heading(self, word: str) -> bool:
+        return len(word) >= HEADING_LETTERS and self._lower_case[word] > HEADING_ODDS * self._capitalised[word]
+
+    def _is_company(self, words: list[str], chunk: Chunk) -> bool:
+        return words[chunk.end - 1] in self._lexicon.legal_forms
+
+    def _stem(self, words: list[str], chunk: Chunk) -> str:
+        end = chunk.end
+        while end > chunk.start + 1 and words[end - 1] in self._lexicon.legal_forms:
+            end -= 1
+        return " ".join(words[chunk.start : end])

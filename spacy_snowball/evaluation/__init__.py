@@ -1,0 +1,1 @@
+"""Put a number on a table or on fills."""

@@ -1,0 +1,117 @@
+"""Map a function over shards: here, in a pool of processes, or on a Dask cluster."""
+
+import gc
+import multiprocessing
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from typing import Any, Self, TypeVar
+
+from ..errors import SnowballError
+
+Returned = TypeVar("Returned")
+
+# Starting a worker costs about two seconds of importing spaCy, so a shorter job stays in this process.
+SECONDS_WORTH_A_POOL = 8.0
+# So few shards wait for each worker that the corpus is never in memory.
+TASKS_IN_HAND = 2
+
+
+class Workers:
+    """The processes that a job may use. None is started until a step is long enough to repay it."""
+
+    def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
+        self._jobs = jobs or _usable_cores()
+        self._executor: Executor | None = None
+        self._resources = ExitStack()
+        if scheduler:
+            self._executor, self._jobs = self._resources.enter_context(cluster(scheduler))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *raised: Any) -> None:
+        self._resources.__exit__(*raised)
+
+    def map(
+        self, function: Callable[..., Returned], tasks: Iterable[tuple[Any, ...]], seconds: float
+    ) -> Iterator[Returned]:
+        """Yield `function(*task)` for each task, in order. `seconds` is a rough guess of the work on one core."""
+        if self._executor is None and self._jobs > 1 and seconds >= SECONDS_WORTH_A_POOL:
+            self._executor = ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"), _end_with_parent)
+            self._resources.callback(self._executor.shutdown, cancel_futures=True)
+        if self._executor is None:
+            yield from (function(*task) for task in tasks)
+            return
+        running: deque[Future[Returned]] = deque()
+        try:
+            for task in tasks:
+                # Dask would search bare arguments for tasks of its own.
+                running.append(self._executor.submit(partial(function, *task)))
+                if len(running) > TASKS_IN_HAND * self._jobs:
+                    yield running.popleft().result()
+            while running:
+                yield running.popleft().result()
+        except BrokenProcessPool as error:
+            raise SnowballError(
+                "A worker died. If memory ran out, run again with fewer --jobs. "
+                'In a script, make this call under `if __name__ == "__main__":`.'
+            ) from error
+
+
+def _end_with_parent() -> None:
+    """Without this, the workers of a run that was killed would wait for ever."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+SECONDS_FOR_A_SCHEDULER, SECONDS_FOR_A_WORKER = 10, 60
+
+
+@contextmanager
+def cluster(address: str) -> Iterator[tuple[Executor, int]]:
+    """Yield an executor, and how many tasks it runs at once. Dask itself gives a dead worker's tasks to another."""
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise SnowballError("--scheduler needs Dask. Install spacy-snowball with its [cluster] extra.") from error
+    with ExitStack() as connection:
+        try:
+            client = connection.enter_context(Client(address, timeout=SECONDS_FOR_A_SCHEDULER))
+            client.wait_for_workers(1, timeout=SECONDS_FOR_A_WORKER)
+        except (OSError, ValueError) as error:
+            raise SnowballError(f"Found no Dask scheduler with workers at {address}: {error}") from error
+        try:
+            yield client.get_executor(pure=False), sum(client.nthreads().values())
+        except (KilledWorker, CancelledError) as error:
+            raise SnowballError(
+                f"The cluster at {address} gave up on a shard. If its workers ran out of memory, give each more. "
+                "Run again to go on from the cache."
+            ) from error
+
+
+ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+
+
+@contextmanager
+def seldom_collected() -> Iterator[None]:
+    thresholds = gc.get_threshold()
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)

@@ -1,0 +1,111 @@
+"""Make the ways of typing one text alike."""
+
+import re
+import unicodedata
+from array import array
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import regex
+
+# Stands in for characters to be passed over, so that offsets still hold. It ends a name, and is never a term.
+BLANK = "\0"
+# Names recur so often that it pays to remember what was worked out for the latest ones.
+NAMES_REMEMBERED = 100_000
+
+_PLAIN_CHARACTERS = {
+    **dict.fromkeys("‘’‚ʼ`", "'"),
+    **dict.fromkeys("“”„«»", '"'),
+    **dict.fromkeys("‐‑‒–−", "-"),
+    **dict.fromkeys("\r\t\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
+    **dict.fromkeys("\ufeff\u200b", " "),
+}
+_PLAIN_ASCII = [pair for pair in _PLAIN_CHARACTERS.items() if pair[0].isascii()]
+_SYMBOL = r"[A-Z0-9]{1,8}[a-z_]{0,2}"
+_BRACKETED_TICKER = re.compile(
+    rf"\(\s*(?:[A-Z][A-Za-z]{{1,7}}:\s*[A-Z.]{{1,7}}|{_SYMBOL}\.[A-Z]{{1,3}})\s*\)|<{_SYMBOL}(?:\.[A-Z]{{1,3}}){{0,2}}>"
+)
+# "9983.T". Searching for the full stop, and only then looking back, is ten times faster.
+_TICKER_ENDING = re.compile(r"\.[A-Z]{1,2}\b(?!\.[A-Z])")
+_TICKER_BEGINNING, _LONGEST_SYMBOL = re.compile(r"(?<=\s)[A-Z0-9]{2,8}(?:_?[a-z])?$"), 10
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
+_TERM = regex.compile(
+    rf"</?[a-z][a-z0-9]{{0,5}}>|'(?:s|ll)\b|n't\b|\d+(?:[.,]\d+)*|[^\W{_UNSPACED}]+?(?=n't\b)|[^\W{_UNSPACED}]+|[^\s<>{BLANK}]"
+)
+_PRINTED = re.compile(rf"[^\s{BLANK}]+")
+_LETTER = regex.compile(r"\X")
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def plain(text: str, keep: Iterable[tuple[int, int, str]] = ()) -> str:
+    """Return a text of the same length, with straight quotes and ordinary spaces.
+
+    Stock tickers are blanked out, unless one of them is among the spans to `keep`.
+    """
+    for fancy, ordinary in _PLAIN_ASCII if text.isascii() else _PLAIN_CHARACTERS.items():
+        text = text.replace(fancy, ordinary)
+    blanked = _without_tickers(text)
+    return text if BLANK not in blanked or any(BLANK in blanked[start:end] for start, end, _ in keep) else blanked
+
+
+def _without_tickers(text: str) -> str:
+    text = _BRACKETED_TICKER.sub(lambda match: BLANK * len(match[0]), text)
+    pieces, done = [], 0
+    for ending in _TICKER_ENDING.finditer(text):
+        if beginning := _TICKER_BEGINNING.search(text, max(ending.start() - _LONGEST_SYMBOL, done), ending.start()):
+            pieces += [text[done : beginning.start()], BLANK * (ending.end() - beginning.start())]
+            done = ending.end()
+    return "".join([*pieces, text[done:]])
+
+
+def composed(text: str) -> str:
+    """Return a text in which a letter and its accent are one character. It may be shorter."""
+    return unicodedata.normalize("NFC", text)
+
+
+def one_line(text: str) -> str:
+    return composed(" ".join(text.replace(BLANK, " ").split()))
+
+
+def unwrapped(text: str, start: int, end: int) -> tuple[str, Sequence[int]]:
+    """Return a stretch of plain text on one line, as models like it, and the offset in the text of each position."""
+    words, offsets = [], array("i")
+    for found in _PRINTED.finditer(text, start, end):
+        word = composed(found[0])
+        if word == found[0]:
+            offsets.extend(range(*found.span()))
+        else:
+            for letter in _LETTER.finditer(text, *found.span()):
+                offsets.extend([letter.start()] * len(composed(letter[0])))
+        offsets.append(found.end())
+        words.append(word)
+    return " ".join(words), offsets
+
+
+def terms(text: str) -> list[str]:
+    """Split plain text into lower-case words, punctuation marks and HTML tags. Every number becomes 0."""
+    # A long dash stays in plain text, where a hyphen would join the names on either side.
+    return _TERM.findall(_DIGITS.sub("0", composed(text).lower().replace("—", "-")))
+
+
+@lru_cache(maxsize=NAMES_REMEMBERED)
+def caseless(name: str) -> str:
+    """Return a name without case, accents, full stops or a possessive."""
+    if not name.isascii():
+        name = _ACCENTS.sub("", unicodedata.normalize("NFKD", plain(name)))
+    return " ".join(name.casefold().replace(".", "").split()).removesuffix("'s").rstrip(" ',;:")
+
+
+# Only the first words are looked at, and only the longer ones count as lower case: Title Case has "of" and "the" too.
+SAMPLE_WORDS, LONG_WORD = 100, 4
+# Prose has about one capitalised word to two long lower-case ones. These bounds are far from that on both sides.
+MOST_CAPITALS, FEWEST_CAPITALS = 12, 1 / 50
+
+
+def is_sentence_case(text: str) -> bool:
+    """Is this neither in Title Case nor (nearly) all in capitals, all in lower case, or in a script without case?"""
+    words = text.split(maxsplit=SAMPLE_WORDS)[:SAMPLE_WORDS]
+    long_lower = len([word for word in words if len(word) >= LONG_WORD and word.islower()])
+    capitalised = len([word for word in words if not word.islower() and word != word.lower()])
+    return 0 < FEWEST_CAPITALS * long_lower <= capitalised <= MOST_CAPITALS * long_lower

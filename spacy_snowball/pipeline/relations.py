@@ -1,0 +1,159 @@
+"""`snowball_relations`, the whole job as one component; and its stages, `snowball_candidates`, `_vs` and `_smt`."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any, Self
+
+from spacy.language import Language
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+
+from ..config import ComponentConfig, Sections
+from ..corpus.examples import read_seeds
+from ..corpus.reading import read_corpus
+from ..entities.mentions import MentionSources
+from ..errors import SnowballError
+from ..lang.lexicon import lexicon
+from ..progress import logger
+from ..relations.extraction import apply_model
+from ..relations.fit import Trainer, require_progress
+from ..relations.model import Model
+from ..relations.occurrences import Occurrences
+from ..relations.statements import Schema
+from ..relations.strategy import Strategy
+from ..relations.supervision import RunConfig, explain_missing
+from ..result import UNNAMED, PatternSummary
+from .base import LearningPipe, argument_spans, fitting, read_docs
+from .records import Relation, add_opinion, register_extensions, set_relations
+
+
+class SnowballRelations(LearningPipe[Model]):
+    """Add the relations that a learned model finds to `doc._.relations`."""
+
+    kind = Model
+
+    def __init__(self, nlp: Language, name: str, config: ComponentConfig, scorer: Callable | None) -> None:
+        Strategy(config.strategy, config.settings)
+        register_extensions()
+        self.nlp, self.name, self.config, self.scorer = nlp, name, config, scorer
+        self.label, self.min_confidence = config.label or UNNAMED, config.min_confidence
+        self._labels = Schema.parse(config.types).labels if config.types else frozenset()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return (self.label,)
+
+    @property
+    def patterns(self) -> list[PatternSummary]:
+        """What was learned, best first."""
+        return self.learned.patterns() if self.learned else []
+
+    def initialize(
+        self,
+        get_examples: Callable | None = None,
+        *,
+        nlp: Language | None = None,
+        corpus: str | list[str] | None = None,
+        seeds: str | list[list[str]] | None = None,
+        negative_seeds: str | list[list[str]] | None = None,
+        terms: dict[str, str] | None = None,
+        text_field: str | None = None,
+    ) -> None:
+        """Learn from the files in `[initialize.components.NAME]`, if it names any. They are as for `learn`."""
+        if corpus is None and seeds is None:
+            return
+        if corpus is None or seeds is None:
+            raise SnowballError(f"Give both `corpus` and `seeds` in [initialize.components.{self.name}].")
+        examples = read_seeds(seeds, negative_seeds, terms or {})
+        with self._initializing() as annotate:
+            self._fit(annotate(read_corpus(corpus, text_field=text_field)), examples)
+
+    def fit(
+        self,
+        docs: Iterable[Doc],
+        seeds: Iterable[Sequence[str]],
+        *,
+        negative_seeds: Iterable[Sequence[str]] = (),
+        terms: Mapping[str, Iterable[str]] | None = None,
+        settings: Sections | None = None,
+    ) -> Self:
+        """Learn from Docs that have entities. `settings` are by section, as in a config file."""
+        lists = [(label, tuple(listed)) for label, listed in (terms or {}).items()]
+        self._fit(
+            docs, read_seeds(seeds, negative_seeds, {}) | {"terms": lists, "settings": settings or self.config.settings}
+        )
+        if settings and self.name in self.nlp.component_names:  # The saved config says how the model was learned.
+            self.nlp.get_pipe_config(self.name)["settings"] = settings
+            self.config = self.config.model_copy(update={"settings": settings})
+        return self
+
+    def _fit(self, docs: Iterable[Doc], given: Mapping[str, Any]) -> None:
+        config = RunConfig(**{**dict(self.config), **given})
+        sources = MentionSources(span_group=config.span_group, terms=config.terms).for_labels(self._labels)
+        with fitting():
+            corpus = read_docs(
+                docs, self.nlp, lexicon(self.nlp.lang or "xx", config.language_additions), sources, self.name
+            )
+        if not corpus.documents(0):
+            raise SnowballError("There are no Docs to learn from. A stream such as nlp.pipe(texts) can be read once.")
+        fitted = Trainer(corpus, config).fit()
+        require_progress(fitted, self.min_confidence, new_rows=False)
+        for row, reason in explain_missing(config.seeds.rows, fitted.occurrences).items():
+            logger.warning(f"Seed not found: {' / '.join(row)}: {reason}")
+        self.learned = fitted.model
+
+    def annotate(self, doc: Doc, learned: Model) -> None:
+        set_relations(doc, self._candidates(doc, learned), self.name)
+
+    def _candidates(self, doc: Doc, model: Model) -> Iterator[Relation]:
+        """Yield every candidate, accepted or not."""
+        corpus = read_docs([doc], self.nlp, model.lexicon, model.sources, self.name)
+        if not corpus.provides(model.needs):
+            raise SnowballError(
+                f"{self.name!r} learned patterns of grammar, so it needs the pipeline's 'parser'. Enable that, or "
+                "learn again with the setting max_parsed = 0 in [auto]."
+            )
+        occurrences = Occurrences(corpus, model.schema)
+        if not len(occurrences.row):
+            return
+        extraction = apply_model(model, occurrences)
+        accepted = extraction.accepted(self.min_confidence).tolist()
+        for n, (args, statement) in enumerate(
+            zip(argument_spans(doc, occurrences), occurrences.statement, strict=True)
+        ):
+            yield Relation(
+                args=args,
+                label=self.label,
+                confidence=float(extraction.confidence[n]),
+                scores=extraction.scores_of(statement),
+                pattern=extraction.pattern(statement),
+                accepted=accepted[n],
+            )
+
+
+class SnowballCandidates(Pipe):
+    """Mark every tuple of the given `types` in `doc._.relation_candidates`; by default, every pair of entities."""
+
+    def __init__(self, nlp: Language, name: str, types: str | None, span_group: str) -> None:
+        register_extensions()
+        self.nlp, self.name = nlp, name
+        self._schema = Schema.parse(types) if types else None
+        self._sources = MentionSources(span_group=span_group).for_labels(self._schema.labels if self._schema else ())
+
+    def __call__(self, doc: Doc) -> Doc:
+        corpus = read_docs([doc], self.nlp, lexicon(self.nlp.lang or "xx"), self._sources, self.name)
+        labels = tuple(sorted({form.label for form in corpus.tables[0].forms}))
+        found = argument_spans(doc, Occurrences(corpus, self._schema or Schema((labels, labels)))) if labels else ()
+        set_relations(doc, (Relation(args=args, confidence=0.0, accepted=False) for args in found), self.name)
+        return doc
+
+
+class SnowballLearner(SnowballRelations):
+    """Attach one learner's confidence to the candidates that an earlier component marked."""
+
+    def annotate(self, doc: Doc, learned: Model) -> None:
+        was_marked = [add_opinion(doc, judged) for judged in self._candidates(doc, learned)]
+        if was_marked and not any(was_marked) and "snowball_candidates" not in self.nlp.pipe_factories.values():
+            raise SnowballError(
+                f"{self.name!r} scores candidates, but nothing marks them. "
+                f"Add that stage first: nlp.add_pipe('snowball_candidates', before={self.name!r})."
+            )

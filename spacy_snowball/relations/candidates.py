@@ -1,0 +1,174 @@
+"""Find every tuple of mentions that could state the relation, with the words around it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..arrays import Bools, Ints
+from ..corpus.records import Document
+from ..entities.mentions import (
+    DOCUMENT,
+    FORM,
+    NOUN_PHRASE,
+    QUANTITIES,
+    SENTENCE_END,
+    SENTENCE_START,
+    Form,
+    MentionTable,
+)
+from ..errors import SnowballError
+from ..lang.lexicon import Lexicon
+from ..lang.text import is_sentence_case, plain, terms
+from . import clauses
+from .statements import LISTED, REFERRING, SIDE_TERMS, Context, Schema, slot
+
+# Only overlapping spans can crowd so many into the reach of one argument.
+MAX_NEIGHBOURS = 100
+MAX_LINK_OF_NOUN_PHRASES = 4
+
+
+class Tuples(NamedTuple):
+    """`mentions` is (statements, arguments), into a `MentionTable`; `context` is (statements,), into `contexts`."""
+
+    mentions: Ints
+    context: Ints
+    contexts: Sequence[Context]
+
+
+class _Placed(NamedTuple):
+    """A mention, as terms `start` to `end` of its sentence, and as characters of its text."""
+
+    row: int
+    start: int
+    end: int
+    form: Form
+    first_character: int
+    end_character: int
+
+
+def build_shard(
+    documents: Sequence[Document], table: MentionTable, schema: Schema, lexicon: Lexicon
+) -> tuple[Any, ...]:
+    """Return the shard's `Tuples`."""
+    contexts: dict[Context, int] = {}
+    found: list[int] = []
+    rows = np.flatnonzero(_in_promising_sentence(table, schema))
+    numbered = zip(rows.tolist(), table.rows[rows].tolist(), strict=True)
+    for document, in_document in groupby(numbered, key=lambda mention: mention[1][DOCUMENT]):
+        text = plain(documents[document].text, keep=documents[document].spans or ())
+        for _, in_sentence in groupby(in_document, key=lambda mention: mention[1][SENTENCE_START]):
+            sentence, placed = _read_sentence(text, list(in_sentence), table.forms, schema, lexicon)
+            for arguments in _tuples(placed, schema, documents[document].id):
+                context = _context(sentence, arguments, lexicon)
+                if schema.only_noun_phrases and not _links_directly(context):
+                    continue
+                found += [*(argument.row for argument in arguments), contexts.setdefault(context, len(contexts))]
+    columns = np.array(found, dtype=np.int32).reshape(-1, len(schema.types) + 1)
+    return columns[:, :-1].copy(), columns[:, -1].copy(), list(contexts)
+
+
+def _links_directly(context: Context) -> bool:
+    """Nearly every sentence has several noun phrases, and they relate only to their neighbours or across a list."""
+    linking = context.core.split()
+    return 0 < len(linking) <= MAX_LINK_OF_NOUN_PHRASES and f"<{NOUN_PHRASE}>" not in linking
+
+
+def _in_promising_sentence(table: MentionTable, schema: Schema) -> Bools:
+    """Mark the mentions whose sentence has something for every argument, so that no other is tokenised."""
+    sentence = np.cumsum(np.diff(table.rows[:, [DOCUMENT, SENTENCE_START]], axis=0, prepend=-1).any(axis=1))
+    promising = np.ones(len(sentence), dtype=bool)
+    for labels in set(schema.types):
+        fits = np.array([form.label in labels for form in table.forms], dtype=bool)[table.rows[:, FORM]]
+        promising &= np.bincount(sentence, weights=fits)[sentence] >= schema.types.count(labels)
+    return promising
+
+
+def _read_sentence(
+    text: str, mentions: list[tuple[int, list[int]]], forms: Sequence[Form], schema: Schema, lexicon: Lexicon
+) -> tuple[list[str], list[_Placed]]:
+    """Return the sentence's terms, in which each name is its label, and the mentions that could be arguments."""
+    labels = schema.labels
+    bounds = mentions[0][1][SENTENCE_START], mentions[0][1][SENTENCE_END]
+    names = _names_like_cues(text, *bounds, lexicon)  # by start: an end, and the one term that stands for the stretch
+    wanted = []
+    for row, (_, start, end, _, _, number) in mentions:
+        form = forms[number]
+        is_wanted = form.label in labels
+        is_words = form.label == NOUN_PHRASE and not schema.only_noun_phrases
+        if form.spelling and not is_words and (is_wanted or form.label not in QUANTITIES):
+            names[start] = end, f"<{form.label}>"
+        if is_wanted:
+            wanted.append((row, start, end, form))
+    cuts = {*bounds, *names, *(end for end, _ in names.values())}
+    cuts.update(offset for _, start, end, _ in wanted for offset in (start, end))
+    sentence: list[str] = []
+    position, covered = {}, 0
+    for start, end in pairwise(sorted(cuts)):
+        position[start] = len(sentence)
+        if start >= covered and start in names:
+            covered, label = names[start]
+            sentence.append(label)
+        elif start >= covered:
+            sentence += terms(text[start:end])
+    position[max(cuts)] = len(sentence)
+    return sentence, [
+        _Placed(row, position[start], position[end], form, start, end) for row, start, end, form in wanted
+    ]
+
+
+def _names_like_cues(text: str, start: int, end: int, lexicon: Lexicon) -> dict[int, tuple[int, str]]:
+    """Find the likes of "May" and "Will". As terms they keep their capital, and so hedge nothing."""
+    found = {cue.start(): (cue.end(), cue[0]) for cue in _capitalised_cues(lexicon).finditer(text, start, end)}
+    return found if found and is_sentence_case(text[start:end]) else {}
+
+
+@cache
+def _capitalised_cues(lexicon: Lexicon) -> re.Pattern[str]:
+    cues = "|".join(re.escape(cue.capitalize()) for cue in sorted(lexicon.lower_case_cues)) or "(?!)"
+    return re.compile(rf"\b(?:{cues})\b")
+
+
+def _tuples(placed: list[_Placed], schema: Schema, document: str) -> Iterator[tuple[_Placed, ...]]:
+    """Yield each way to fill the arguments, in the schema's order, from mentions within reach of the first."""
+    reach = schema.max_gap
+    for n, first in enumerate(placed):
+        near = [other for other in placed[n + 1 : n + MAX_NEIGHBOURS + 2] if other.start - first.end <= reach]
+        if len(near) > MAX_NEIGHBOURS:
+            raise SnowballError(
+                f"Document {document!r} has over {MAX_NEIGHBOURS} entities within {reach} words of each other. "
+                "Remove the spans that overlap."
+            )
+        for argument, labels in enumerate(schema.types):
+            if near and first.form.label in labels:
+                filled: list[tuple[_Placed, ...]] = [()]
+                for other, other_labels in enumerate(schema.types):
+                    options = [first] if other == argument else [m for m in near if m.form.label in other_labels]
+                    filled = [(*some, m) for some in filled for m in options if all(_apart(m, s) for s in some)]
+                yield from filled
+
+
+def _apart(one: _Placed, other: _Placed) -> bool:
+    overlap = one.first_character < other.end_character and other.first_character < one.end_character
+    return not overlap and one.form.key != other.form.key
+
+
+def _context(sentence: list[str], arguments: tuple[_Placed, ...], lexicon: Lexicon) -> Context:
+    order = tuple(sorted(range(len(arguments)), key=lambda n: arguments[n].row))
+    first, last = arguments[order[0]], arguments[order[-1]]
+    middle, resume = [], first.end
+    for inner in order[1:-1]:
+        middle += [*sentence[resume : arguments[inner].start], slot(inner)]
+        resume = arguments[inner].end
+    middle += sentence[resume : last.start]
+    left, right = sentence[max(first.start - SIDE_TERMS, 0) : first.start], sentence[last.end : last.end + SIDE_TERMS]
+    core, is_listed = clauses.core(middle, f"<{first.form.label}>", f"<{last.form.label}>", lexicon)
+    stance = clauses.stance(left, core, right, lexicon)
+    is_paired = clauses.paired_respectively(sentence, first.end - 1, last.end - 1, lexicon)
+    if is_paired is not None:
+        stance, is_listed = stance if is_paired else clauses.DETACHED, False
+    traits = REFERRING if not (first.form.spelling and last.form.spelling) else LISTED if is_listed else ""
+    return Context(order, " ".join(left), " ".join(middle), " ".join(right), " ".join(core), stance, traits)

@@ -1,0 +1,170 @@
+"""Apply a model to some text, and turn its predictions into rows with their evidence."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import groupby
+
+import numpy as np
+
+from ..arrays import Bools, Floats, Ints, best_in_group, group_max, number_rows
+from ..result import Evidence, Result, Row, default_label
+from .bootstrap import FitResult
+from .combine import Predictions
+from .learners.base import Scores
+from .model import Model
+from .occurrences import Occurrences
+from .statements import REFERRING, Statements
+
+# Of an endless sentence, evidence quotes this much on either side of the arguments.
+QUOTED_MARGIN = 500
+
+
+def apply_model(model: Model, occurrences: Occurrences, known: Mapping[str, Scores] | None = None) -> "Extraction":
+    """Score the words, fetch what other learners need, and score that. `known` holds scores that are at hand."""
+    statements, known = occurrences.statements, known or {}
+    by_words = {
+        section: known.get(section) or scorer.score(statements)
+        for section, scorer in model.scorers.items()
+        if not model.needs_of(section)
+    }
+    scores = {**known, **by_words}
+    if len(scores) < len(model.scorers):
+        statements = occurrences.fetch(model.needs, likelihood(by_words, statements) >= model.parse_from)
+    scores = {section: scores.get(section) or scorer.score(statements) for section, scorer in model.scorers.items()}
+    return Extraction(model, occurrences, scores, model.combiner.combine(scores, statements, model.key))
+
+
+def likelihood(scores: Mapping[str, Scores], statements: Statements) -> Floats:
+    """Return each statement's best probability under some learners, or 0 if there are none."""
+    return np.max([np.zeros(len(statements)), *(one.probability for one in scores.values())], axis=0)
+
+
+@dataclass(frozen=True)
+class Extraction:
+    """A model's predictions for some text. `fit` is set if it was learned from that text."""
+
+    model: Model
+    occurrences: Occurrences
+    scores: Mapping[str, Scores]
+    predictions: Predictions
+    fit: FitResult | None = None
+
+    @cached_property
+    def confidence(self) -> Floats:
+        """(occurrences,): that of each one's statement."""
+        return self.predictions.statements[self.occurrences.statement]
+
+    @cached_property
+    def row_confidence(self) -> Floats:
+        """(occurrences,): the fact's confidence, less where this row's spelling of it has weaker statements."""
+        table, fact = self.occurrences.statements, self.occurrences.fact
+        best_of_fact = group_max(self.predictions.statements, table.fact, len(table.facts))[fact]
+        confidence = self.predictions.facts[fact] * np.sqrt(self._best_of_row / best_of_fact.clip(1e-12))
+        if self.fit is None:
+            return confidence
+        return np.where(self.fit.supervision.affirmed, 1.0, confidence * ~self.fit.supervision.denied)
+
+    @cached_property
+    def _best_of_row(self) -> Floats:
+        row = self.occurrences.row
+        return group_max(self.confidence, row, len(row))[row]
+
+    def accepted(self, min_confidence: float | None = None) -> Bools:
+        """Mark the occurrences that make the table: of each accepted row, the confident ones, or else the best."""
+        least = max(self.model.threshold(min_confidence), 1e-9)
+        return (self.row_confidence >= least) & (self.confidence >= np.minimum(self._best_of_row, least))
+
+    def scores_of(self, statement: int) -> dict[str, float]:
+        return {section: float(scores.probability[statement]) for section, scores in self.scores.items()}
+
+    def pattern(self, statement: int) -> str:
+        """Return the pattern that deserves the credit for a statement."""
+        learner, index = self.credit[statement].tolist()
+        return list(self.model.scorers.values())[learner].patterns[index].text if index >= 0 else ""
+
+    @cached_property
+    def credit(self) -> Ints:
+        """(statements, 2): the first learner that has a pattern for each statement, and that pattern's index."""
+        patterns = np.array([scores.pattern for scores in self.scores.values()])
+        learner = (patterns >= 0).argmax(axis=0)
+        return np.column_stack([learner, patterns[learner, np.arange(len(learner))]])
+
+    def evidence(self, chosen: Ints) -> Iterator[Evidence]:
+        """Yield the evidence of some occurrences, which are in the text's order."""
+        found = self.occurrences
+        columns = (found.shard, found.document, found.sentence, found.spans, found.statement)
+        records = zip(*(column[chosen].tolist() for column in columns), strict=True)
+        for shard, in_shard in groupby(records, key=lambda record: record[0]):
+            documents = found.corpus.documents(shard)
+            for _, number, (start, end), spans, statement in in_shard:
+                first, last = min(spans)[0], max(end for _, end in spans)
+                start, end = max(start, first - QUOTED_MARGIN), max(min(end, last + QUOTED_MARGIN), last)
+                text = documents[number].text
+                start = first - len(text[start:first].lstrip())
+                yield Evidence(
+                    doc_id=documents[number].id,
+                    sentence=text[start:last] + text[last:end].rstrip(),
+                    sentence_start=start,
+                    spans=tuple(map(tuple, spans)),
+                    confidence=float(self.predictions.statements[statement]),
+                    pattern=self.pattern(statement),
+                    scores=self.scores_of(statement),
+                )
+
+    def most_convincing_first(self, chosen: Ints) -> Ints:
+        """Order some occurrences, as indices into `chosen`. A sentence with only "the company" shows little."""
+        table, statement = self.occurrences.statements, self.occurrences.statement[chosen]
+        refers = [table.contexts[context].traits == REFERRING for context in table.context[statement].tolist()]
+        return np.lexsort((-self.confidence[chosen], refers))
+
+    def rows(self, min_confidence: float | None = None) -> list[Row]:
+        """Return the accepted rows, best first."""
+        found, chosen = self.occurrences, np.flatnonzero(self.accepted(min_confidence))
+        by_row: dict[int, list[Evidence]] = defaultdict(list)
+        evidence, row_of = list(self.evidence(chosen)), found.row[chosen].tolist()
+        for n in self.most_convincing_first(chosen).tolist():
+            by_row[row_of[n]].append(evidence[n])
+        name = cache(found.index.name)
+        rows = {
+            best: Row(
+                cells=tuple(map(name, found.entities[best].tolist())),
+                confidence=float(self.row_confidence[best]),
+                evidence=by_row[row],
+                pattern=self.pattern(found.statement[best]),
+            )
+            for row, best in enumerate(best_in_group(self.confidence, found.row, len(found.row), chosen).tolist())
+            if best >= 0
+        }
+        order = sorted(rows, key=lambda best: (-rows[best].confidence, -len(rows[best].evidence), rows[best].cells))
+        if self.fit is None:
+            return [rows[best] for best in order]
+        origins = zip(order, self._origins(self.fit, np.array(order, dtype=int)), strict=True)
+        return [replace(rows[best], round=number, parent=parent) for best, (number, parent) in origins]
+
+    def _origins(self, fit: FitResult, best: Ints) -> Iterator[tuple[int | None, int | None]]:
+        """Yield the round of each row, given its best occurrence, and the index of an earlier row with its pattern."""
+        table, fact, rounds = self.occurrences.statements, self.occurrences.fact[best], fit.first_believed
+        is_given, ranks = fit.supervision.affirmed[best], np.arange(len(best))
+        position = best_in_group(is_given - ranks / (len(best) + 1), fact, len(rounds), ranks)
+        _, pattern = number_rows(self.credit + 1)
+        earliness = self.predictions.statements / 2 - rounds[table.fact]
+        sources = np.flatnonzero((position[table.fact] >= 0) & (self.credit[:, 1] >= 0))
+        source = best_in_group(earliness, pattern, len(pattern), sources)[pattern[self.occurrences.statement[best]]]
+        # A pattern that no earlier row has was found through its parts, which the seeds taught together.
+        parent = np.where((source >= 0) & (rounds[table.fact[source]] < rounds[fact]), position[table.fact[source]], 0)
+        parent = np.where(rounds[fact] == 0, position[fact], parent)  # A seed in another spelling.
+        for given, number, row in zip(is_given.tolist(), rounds[fact].clip(1).tolist(), parent.tolist(), strict=True):
+            yield (0, None) if given else (number if number <= len(fit.rounds) else None, row)
+
+
+def result_of(model: Model, occurrences: Occurrences, rows: Sequence[Row], label: str) -> Result:
+    types = f"{model.schema}, in {len(occurrences.statements):,} candidate statements"
+    return Result(
+        label=label or default_label(model.columns),
+        columns=model.columns,
+        rows=rows,
+        patterns=model.patterns(),
+        notes=occurrences.corpus.describe() | {"Types": types},
+    )

@@ -1,0 +1,84 @@
+"""What was learned: enough to score any text, as plain data."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from .. import registry
+from ..entities.mentions import MentionSources
+from ..lang.lexicon import Lexicon, lexicon
+from ..result import PatternSummary
+from .combine import Combiner
+from .learners.base import Scorer
+from .statements import Schema
+from .strategy import learner_class
+
+
+@dataclass(frozen=True, kw_only=True)
+class Model:
+    """Patterns and weights, with no sentence or name of the corpus."""
+
+    columns: tuple[str, ...]
+    schema: Schema
+    sources: MentionSources
+    lexicon: Lexicon
+    key: int | None
+    learners: Mapping[str, str]  # each one's registered name, by its section
+    scorers: Mapping[str, Scorer]  # by section
+    combiner_name: str
+    combiner: Combiner
+    # Costly inputs are fetched only for statements that a learner of words scores this high.
+    parse_from: float = 0.0
+
+    @property
+    def needs(self) -> frozenset[str]:
+        return frozenset().union(*map(self.needs_of, self.learners))
+
+    def needs_of(self, section: str) -> frozenset[str]:
+        return learner_class(self.learners[section]).needs
+
+    def threshold(self, min_confidence: float | None) -> float:
+        """Return the user's least confidence for a row, or else the model's own."""
+        return self.combiner.threshold if min_confidence is None else min_confidence
+
+    def patterns(self) -> list[PatternSummary]:
+        """Return the patterns that some believed fact supports, those that do most work first."""
+        patterns = [
+            PatternSummary(text=text, learner=name, confidence=confidence, support=support)
+            for name, scorer in self.scorers.items()
+            for text, confidence, support in scorer.patterns
+            if support
+        ]
+        return sorted(patterns, key=lambda one: (-(one.confidence**2) * np.log1p(one.support), one.text))
+
+    def to_data(self) -> dict[str, Any]:
+        return {
+            "columns": self.columns,
+            "types": self.schema.types,
+            "sources": asdict(self.sources),
+            "language": [self.lexicon.language, self.lexicon.additions],
+            "key": self.key,
+            "parse_from": self.parse_from,
+            "combiner": [self.combiner_name, self.combiner.model_dump()],
+            "scorers": [[section, self.learners[section], one.to_data()] for section, one in self.scorers.items()],
+        }
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        combiner_name, combiner = data["combiner"]
+        return cls(
+            columns=tuple(data["columns"]),
+            schema=Schema(tuple(map(tuple, data["types"]))),
+            sources=MentionSources.from_data(data["sources"]),
+            lexicon=lexicon(*data["language"]),
+            key=data["key"],
+            parse_from=data["parse_from"],
+            combiner_name=combiner_name,
+            combiner=registry.look_up(registry.combiners, combiner_name)(**combiner),
+            learners={section: name for section, name, _ in data["scorers"]},
+            scorers={
+                section: learner_class(name).scorer_class.from_data(one) for section, name, one in data["scorers"]
+            },
+        )

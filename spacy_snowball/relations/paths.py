@@ -1,0 +1,60 @@
+"""The dependency path between a candidate's arguments."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import TYPE_CHECKING
+
+from ..corpus.records import Document
+from ..execution.pipelines import Pipeline
+from ..lang.text import plain, unwrapped
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+APART = "-"
+# Of an endless sentence, only the stretch around the arguments is parsed.
+LONGEST_SENTENCE, MARGIN = 1000, 100
+
+# A document's number, and the offsets of what to parse, then those of the first two arguments.
+PathRequest = tuple[int, int, int, int, int, int, int]
+Parse = Callable[[Iterable[str]], Iterator["Doc"]]
+
+
+def path_request(document: int, sentence: Sequence[int], one: Sequence[int], other: Sequence[int]) -> PathRequest:
+    start, end = sentence
+    if end - start > LONGEST_SENTENCE:
+        start, end = max(start, min(one[0], other[0]) - MARGIN), min(end, max(one[1], other[1]) + MARGIN)
+    return document, start, max(end, one[1], other[1]), one[0], one[1], other[0], other[1]
+
+
+def parse_shard(documents: Sequence[Document], requests: Sequence[PathRequest], pipeline: Pipeline) -> list[str]:
+    return find_paths(documents, requests, lambda texts: pipeline.annotate(texts, ["parser"]))
+
+
+def find_paths(documents: Sequence[Document], requests: Sequence[PathRequest], parse: Parse) -> list[str]:
+    """Parse each sentence by itself, so that its path is the same wherever it stands."""
+    sentences = [(sentence, list(asked)) for sentence, asked in groupby(requests, key=lambda request: request[:3])]
+    lines = [unwrapped(plain(documents[n].text[start:end]), 0, end - start) for (n, start, end), _ in sentences]
+    paths = []
+    for doc, (_, offsets), ((_, start, _), asked) in zip(
+        parse(line for line, _ in lines), lines, sentences, strict=True
+    ):
+        for request in asked:
+            a, b, c, d = (min(bisect_left(offsets, offset - start), len(offsets) - 1) for offset in request[3:])
+            one, other = (doc.char_span(*span, alignment_mode="expand") for span in ((a, b), (c, d)))
+            paths.append(_path(one.root, other.root) if one and other else APART)
+    return paths
+
+
+def _path(one: "Token", other: "Token") -> str:
+    """Return the arcs and the words from one token to the other: `←nsubj shot →dobj`."""
+    up, down = [one, *one.ancestors], [other, *other.ancestors]
+    if up[-1] != down[-1] or one == other:
+        return APART
+    while len(up) > 1 and len(down) > 1 and up[-2] == down[-2]:
+        up.pop()
+        down.pop()
+    steps = [(f"←{child.dep_}", head) for child, head in pairwise(up)]
+    steps += [(f"→{child.dep_}", child) for child in down[-2::-1]]
+    return " ".join(term for arc, token in steps for term in (arc, token.lower_)).rpartition(" ")[0]

@@ -1,0 +1,103 @@
+"""The table of statements on which all learning runs: tuples of entities, with the words around them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ..arrays import Ints
+from ..entities.mentions import NOUN_PHRASE
+from ..errors import SnowballError
+from ..lang.lexicon import Lexicon
+
+MAX_GAP = 30
+MAX_GAP_OF_NOUN_PHRASES = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Schema:
+    """The entity labels that each argument may have."""
+
+    types: tuple[tuple[str, ...], ...]
+
+    def __post_init__(self) -> None:
+        if len(self.types) < 2 or not all(labels and all(labels) for labels in self.types):
+            raise SnowballError(f"Name a label for each of two or more arguments, as in ORG,GPE|LOC; not {self}.")
+
+    @classmethod
+    def parse(cls, text: str) -> "Schema":
+        """Read `ORG,GPE|LOC`."""
+        return cls(tuple(tuple(label.strip() for label in labels.split("|")) for labels in text.split(",")))
+
+    def __str__(self) -> str:
+        return ",".join(map("|".join, self.types))
+
+    @property
+    def labels(self) -> frozenset[str]:
+        return frozenset(label for labels in self.types for label in labels)
+
+    @property
+    def max_gap(self) -> int:
+        """The most terms between a candidate's first argument and its last. A name counts as one."""
+        return MAX_GAP_OF_NOUN_PHRASES if self.only_noun_phrases else MAX_GAP
+
+    @property
+    def only_noun_phrases(self) -> bool:
+        return self.types == ((NOUN_PHRASE,), (NOUN_PHRASE,))
+
+
+SIDE_TERMS = 3
+# An input that a learner may need: the dependency paths.
+PATHS = "paths"
+LISTED, REFERRING = "listed", "referring"
+
+
+class Context(NamedTuple):
+    """Lower-case terms joined by single spaces. Any other name stands as its label, such as `<ORG>`.
+
+    `order` lists the arguments as the sentence has them: (1, 0) where the second comes first. `left` and `right`
+    hold up to `SIDE_TERMS` terms. With more than two arguments, the inner ones stand in `middle` as `[2]`.
+    """
+
+    order: tuple[int, ...]
+    left: str
+    middle: str
+    right: str
+    # What remains of `middle` without list items and asides; see `candidates.clauses`.
+    core: str = ""
+    # "negated", "former", "planned" or "hypothetical", or empty for a plain statement.
+    stance: str = ""
+    # How the arguments stand: LISTED among others, or REFERRING back to a name.
+    traits: str = ""
+
+
+def slot(argument: int) -> str:
+    """Return the term that stands for an argument in a pattern: `[1]` for the first."""
+    return f"[{argument + 1}]"
+
+
+def describe(order: tuple[int, ...], left: str, middle: str, right: str) -> str:
+    """Return a pattern as a person would read it, such as `[1] , based in [2]`."""
+    return " ".join(filter(None, (left, slot(order[0]), middle, slot(order[-1]), right)))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Statements:
+    """A statement is a fact (a tuple of entities) in a context.
+
+    A statement that is printed many times stands once, so reprints add no evidence.
+    """
+
+    schema: Schema
+    lexicon: Lexicon
+    contexts: Sequence[Context]  # distinct
+    facts: Ints  # (facts, arguments): distinct tuples of entity numbers
+    context: Ints  # (statements,): index into `contexts`
+    fact: Ints  # (statements,): index into `facts`
+    document: Ints  # (statements,): a number for the document in which each first stands
+    # (pairs, 2): entity numbers of a place and one that contains it. These never conflict.
+    containment: Ints
+    # (statements,): the dependency path between the arguments, or "" where the sentence was not parsed.
+    paths: Sequence[str] = ()
+
+    def __len__(self) -> int:
+        return len(self.fact)

@@ -1,0 +1,199 @@
+"""Find the user's rows in the text, or say why they are not there."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Self
+
+from ..arrays import Bools
+from ..config import ComponentConfig, ExtractOptions, Rows, TermLists
+from ..corpus.examples import Examples
+from ..entities.index import count_forms
+from ..entities.mentions import NOUN_PHRASE
+from ..entities.normalize import normalizer
+from ..errors import SnowballError
+from ..lang.text import caseless, plain
+from ..output.answers import Answer, yes_or_no
+from ..progress import logger
+from .corpus import AnnotatedCorpus
+from .occurrences import Occurrences
+from .statements import Schema
+
+# A second label is an argument's too if this many of its seeds, and this share, mostly have it.
+SECOND_LABEL_SEEDS, SECOND_LABEL_SHARE = 2, 0.3
+
+
+class RunConfig(ComponentConfig, ExtractOptions):
+    """All that decides a relation's table, with the small files read. `run.json` holds it."""
+
+    corpus: Sequence[str] = ()
+    seeds: Examples
+    negative_seeds: Rows = ()
+    terms: TermLists = ()
+    siblings: Sequence[str] = ()  # the folders of all the relations that were learned in the same run
+
+
+@dataclass(frozen=True, kw_only=True)
+class Supervision:
+    """The user's word, from seeds and answers."""
+
+    true: Bools  # (facts,)
+    false: Bools  # (facts,)
+    answered: Bools  # (facts,): known only from an answer
+    # (occurrences,): of the very rows that the user called true, and false
+    affirmed: Bools
+    denied: Bools
+    patterns: Mapping[str, bool]
+
+    @classmethod
+    def of(cls, occurrences: Occurrences, config: RunConfig, answers: Sequence[Answer]) -> Self:
+        of_rows, facts_of = occurrences.of_rows, occurrences.facts_of
+        seeds, negatives = of_rows(config.seeds.rows), of_rows(config.negative_seeds)
+        rows = yes_or_no(answers, "row")
+        yes, no = (of_rows(row for row in rows if rows[row] == said) for said in (True, False))
+        if not seeds.any():
+            reasons = explain_missing(config.seeds.rows[:10], occurrences)
+            listed = "".join(f"\n  {' / '.join(row)}: {reason}" for row, reason in reasons.items())
+            raise SnowballError(f"No seed was found as {occurrences.schema} in one sentence.{listed}")
+        if both := occurrences.fact[seeds & negatives].tolist():
+            raise SnowballError(f"{occurrences.spell(both[0])} is both a seed and a negative seed. Remove it from one.")
+        denied = no | (negatives & ~yes)
+        affirmed = (seeds | yes) & ~denied
+        if not (true := facts_of(affirmed)).any():
+            raise SnowballError("The answers deny every seed. Change the seeds, or those answers.")
+        return cls(
+            true=true,
+            false=facts_of(denied) & ~true,
+            answered=facts_of(yes | no) & ~facts_of(seeds),
+            affirmed=affirmed,
+            denied=denied,
+            patterns={text: is_right for (text,), is_right in yes_or_no(answers, "pattern").items()},
+        )
+
+
+def settle_seeds(config: RunConfig, corpus: AnnotatedCorpus) -> tuple[Examples, Schema]:
+    """Decide what only the corpus can show: the arguments' types, and whether a doubtful header is a row."""
+    seeds, types = config.seeds, config.types
+    if seeds.types and not types:  # A peer's seed file may name another tagger's labels: its LOC is spaCy's GPE.
+        labels = labels_of((cell for row in seeds.rows for cell in row), corpus)
+        if all(any(label in labels[row[n]] for row in seeds.rows) for n, label in enumerate(seeds.types)):
+            types = ",".join(seeds.types)
+    schema = require_schema(seeds.rows, corpus, Schema.parse(types) if types else None)
+    if seeds.header_may_be_a_row:
+        labels = labels_of(seeds.columns, corpus)
+        fits = [not labels[cell].keys().isdisjoint(own) for cell, own in zip(seeds.columns, schema.types, strict=True)]
+        if all(fits) and not schema.only_noun_phrases:  # Any header is noun phrases, so that proves nothing.
+            return seeds.with_header_as_row(), schema
+        if any(fits):
+            logger.warning(f"{' / '.join(seeds.columns)} was taken for a header. If it is a seed, put one above it.")
+    return seeds, schema
+
+
+def require_schema(rows: Rows, corpus: AnnotatedCorpus, chosen: Schema | None = None) -> Schema:
+    """Return the schema that the user chose, or else the seeds' own, or say what keeps them from having one."""
+    if chosen and len(chosen.types) != len(rows[0]):
+        raise SnowballError(
+            f"The types {chosen} are for {len(chosen.types)} arguments, but the seeds have {len(rows[0])}."
+        )
+    if schema := chosen or infer_schema(rows, corpus):
+        return schema
+    names = untagged_column(rows, corpus)
+    examples = ", ".join(map(repr, list(dict.fromkeys(names))[:3]))
+    if not in_text(names, corpus):
+        raise SnowballError(f"The text never has {examples}, in those spellings. Choose seeds that it mentions.")
+    raise SnowballError(
+        f"{examples}: these are in the text, but are not entities. For noun phrases, name the type NP, as in "
+        "--types NP,NP. For a list of terms, pass --terms LABEL=FILE. For your own recogniser, pass --model."
+    )
+
+
+def untagged_column(rows: Rows, corpus: AnnotatedCorpus) -> Sequence[str]:
+    """Return the first column in which no seed is an entity, or nothing."""
+    labels = labels_of((cell for row in rows for cell in row), corpus)
+    return next((column for column in zip(*rows, strict=True) if not any(labels[cell] for cell in column)), ())
+
+
+def labels_of(names: Iterable[str], corpus: AnnotatedCorpus) -> dict[str, Counter[str]]:
+    """Return how often the text mentions each name under each label."""
+    lexicon = corpus.lexicon
+    by_key = defaultdict(set)
+    labels: dict[str, Counter[str]] = {}
+    for name in names:
+        labels[name] = Counter()
+        for label in ("", *lexicon.normalizers):
+            by_key[normalizer(label, lexicon).key(name)].add(name)
+
+    def names_of(own_key: str) -> set[str]:
+        return by_key.get(own_key) or by_key.get(own_key.partition(",")[0]) or set()
+
+    for form, count in count_forms(corpus.tables, lambda form: bool(names_of(form.own_key))).items():
+        for name in names_of(form.own_key):
+            labels[name][form.label] += count
+    return labels
+
+
+def infer_schema(rows: Rows, corpus: AnnotatedCorpus) -> Schema | None:
+    """Give each argument the label that its seeds mostly have, or return None if some argument's have none."""
+    labels = labels_of((cell for row in rows for cell in row), corpus)
+    types = []
+    for column in zip(*rows, strict=True):
+        shares: Counter[str] = Counter()
+        winners: Counter[str] = Counter()
+        for seen in filter(None, (labels[cell] for cell in set(column))):
+            shares.update({label: count / seen.total() for label, count in seen.items()})
+            winners[max(sorted(seen), key=lambda label: (label != NOUN_PHRASE, seen[label]))] += 1
+        if not winners:
+            return None
+        first = max(sorted(winners), key=lambda label: (winners[label], shares[label]))
+        least = max(SECOND_LABEL_SEEDS, SECOND_LABEL_SHARE * winners.total())
+        types.append((first, *sorted(label for label in winners if label != first and winners[label] >= least)))
+    return Schema(tuple(types))
+
+
+def in_text(names: Iterable[str], corpus: AnnotatedCorpus) -> set[str]:
+    """Return those of the names that the text has at all, as entities or not."""
+    unseen = {name: re.compile(r"\s+".join(map(re.escape, plain(name).lower().split()))) for name in names}
+    seen = set()
+    for shard in range(len(corpus.tables)):
+        text = plain("\n\n".join(document.text for document in corpus.documents(shard))).lower() if unseen else ""
+        for name, pattern in list(unseen.items()):
+            if any(_is_whole_word(text, *found.span()) for found in pattern.finditer(text)):
+                seen.add(name)
+                del unseen[name]
+    return seen
+
+
+def explain_missing(rows: Rows, occurrences: Occurrences) -> dict[tuple[str, ...], str]:
+    """Return the likely reason for each row that is no candidate."""
+    missing = [tuple(row) for row in rows if not occurrences.of_row(row).any()]
+    if not missing:
+        return {}
+    index = occurrences.index
+    unknown = {(cell, n) for row in missing for n, cell in enumerate(row) if not index.find(cell, n)}
+    labels = labels_of({cell for cell, _ in unknown}, occurrences.corpus)
+    written = in_text([cell for cell, seen in labels.items() if not seen], occurrences.corpus)
+
+    def reason(row: tuple[str, ...]) -> str:
+        if len(row) == 2 and occurrences.of_row(row[::-1]).any():
+            return "its columns seem to be swapped"
+        for n, cell in enumerate(row):
+            if (cell, n) not in unknown:
+                continue
+            if labels[cell]:
+                wanted = "|".join(occurrences.schema.types[n])
+                return f"{cell!r} is tagged as {labels[cell].most_common(1)[0][0]}, not {wanted}; see --types"
+            if cell in written:
+                return f"{cell!r} is in the text, but is not tagged as an entity"
+            key = caseless(cell)
+            close = get_close_matches(key, [other for other in index.keys if other[:1] == key[:1]], 1, 0.8)
+            hint = f"; did you mean {index.name(index.keys.index(close[0]))!r}?" if close else ""
+            return f"the text never has {cell!r} in that spelling{hint}"
+        return f"the names are never in one sentence, within {occurrences.schema.max_gap} words of each other"
+
+    return {row: reason(row) for row in missing}
+
+
+def _is_whole_word(text: str, start: int, end: int) -> bool:
+    return not any(edge.isascii() and edge.isalnum() for edge in (text[start - 1 : start], text[end : end + 1]))

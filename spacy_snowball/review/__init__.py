@@ -1,0 +1,1 @@
+"""Ask the user the questions that would change a table most."""

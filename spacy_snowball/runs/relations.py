@@ -1,0 +1,195 @@
+"""`learn`: from a corpus and seeds to a table, a report and a pipeline."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import astuple, replace
+from pathlib import Path
+
+from ..config import ComponentConfig, LearnOptions, Resources
+from ..corpus.examples import Seeds, read_seeds
+from ..corpus.files import read_lines
+from ..corpus.reading import read_corpus
+from ..corpus.records import Document
+from ..entities.detect import Tagging
+from ..entities.mentions import QUANTITIES, MentionSources
+from ..errors import SnowballError
+from ..execution.pipelines import Pipeline, locate_pipeline
+from ..execution.shards import Shard, ShardedCorpus, stored_corpus
+from ..lang.lexicon import lexicon
+from ..output.answers import ANSWERS, Answer
+from ..output.folder import MODEL, check_output, claim, replacing
+from ..output.table import write_result
+from ..pipeline.saved import SavedComponent, SavedModel, save_pipeline
+from ..progress import logger
+from ..relations.corpus import CachedCorpus
+from ..relations.extraction import Extraction, result_of
+from ..relations.fit import Trainer, require_progress
+from ..relations.statements import PATHS, Schema
+from ..relations.strategy import Strategy, read_config
+from ..relations.supervision import RunConfig, explain_missing, in_text, untagged_column
+from ..result import MissingSeed, Result, default_label
+from .base import Paths, Run, as_list, read_again, read_record
+
+FACTORY = "snowball_relations"
+# A relation's name is also that of a folder and of a component.
+_NAME, _TAKEN = re.compile(r"\w[\w-]*"), ("model", "names")
+
+
+def read_run_config(corpus: Paths, seeds: Seeds, options: LearnOptions) -> RunConfig:
+    """Read the small files and check the choices, before any long work."""
+    read = read_seeds(seeds, options.negative_seeds, options.terms)
+    if options.relationships and (width := len(read["seeds"].columns)) > 2:
+        raise SnowballError(f"--relationships can write only pairs, but the seeds have {width} columns.")
+    settings = read_config(options.config) if options.config else {}
+    Strategy(options.strategy, settings)
+    additions = "".join(read_lines(options.language_file)) if options.language_file else ""
+    if "${" in f"{options.label} {additions}":
+        raise SnowballError("Remove '${' from the label or the language file: spaCy would take it for a variable.")
+    read |= {"corpus": as_list(corpus), "settings": settings, "language_additions": additions}
+    return RunConfig.among(dict(options) | read)
+
+
+class RelationRun(Run[RunConfig, Extraction]):
+    record = "run.json"
+
+    def __init__(self, stored: ShardedCorpus, config: RunConfig, folder: Path, resources: Resources) -> None:
+        super().__init__(folder, resources, len(config.seeds.columns))
+        self.corpus = _annotate(stored, config, Pipeline.find(resources.model, resources.gpu_id))
+        self.trainer = Trainer(self.corpus, config)
+        label = config.label or default_label(self.trainer.config.seeds.columns)
+        settled = {"label": label, "tag_everything": self.corpus.tagging.everything}
+        self.config = self.trainer.config.model_copy(update=settled)
+
+    def fit(self, answers: Sequence[Answer]) -> Extraction:
+        return self.trainer.fit(answers)
+
+    def learn(self) -> Extraction:
+        fitted = self.fit(list(self.answers))
+        require_progress(fitted, self.config.min_confidence, new_rows=not self.answers)
+        return fitted
+
+    def save(self, fitted: Extraction) -> Result:
+        assert fitted.fit
+        config, missing = self.config, explain_missing(self.config.seeds.rows, fitted.occurrences)
+        result = result_of(fitted.model, fitted.occurrences, fitted.rows(config.min_confidence), config.label)
+        answered = {"Answers": f"{len(self.answers)} from {ANSWERS}"} if self.answers else {}
+        result = replace(
+            result,
+            rounds=fitted.fit.rounds,
+            missing_seeds=[MissingSeed(cells=cells, reason=reason) for cells, reason in missing.items()],
+            notes={**result.notes, **fitted.fit.notes, **answered},
+        )
+        component = SavedComponent(FACTORY, ComponentConfig.among(dict(config)).model_dump(), fitted.model)
+        with replacing(self.folder) as scratch:
+            write_result(scratch, result, fitted.model.schema.types, config.relationships)
+            self._save_model({FACTORY: component}, scratch / MODEL)
+            self._write_record(scratch, ["corpus"], shards=list(map(astuple, self.corpus.stored.shards)))
+        return result
+
+    def save_joint_model(self, parent: Path) -> None:
+        """Put the relations of one run, each of which has its own folder, into one pipeline."""
+        parts = {f"snowball_{name}": SavedModel(parent / name).relations()[FACTORY] for name in self.config.siblings}
+        with replacing(parent) as scratch:
+            self._save_model(parts, scratch / MODEL)
+
+    def update_joint_model(self) -> None:
+        """Do so unless the folders have been moved since, or their parent reused for another run."""
+        parent, names = self.folder.absolute().parent, self.config.siblings
+        is_whole = names and all((folder / MODEL).is_dir() for folder in (parent, *map(parent.joinpath, names)))
+        if is_whole and list(SavedModel(parent).relations()) == [f"snowball_{name}" for name in names]:
+            self.save_joint_model(parent)
+
+    def _save_model(self, parts: Mapping[str, SavedComponent], path: Path) -> None:
+        """Of a stock pipeline, keep only what is of use: its recogniser is of none if the user marked the entities."""
+        base, is_marked = self.corpus.tagging.pipeline, self.corpus.stored.is_marked
+        labels = ", ".join(part.config["label"] for part in parts.values())
+        uses_entities = any(part.learned.sources.entities for part in parts.values())
+        uses_parser = any(PATHS in part.learned.needs or part.learned.sources.noun_phrases for part in parts.values())
+        unused = ["ner"] if base.is_stock and (is_marked or not uses_entities) else []
+        if unused and not uses_parser:
+            base = Pipeline.find(f"blank:{base.language}")
+        if not self.corpus.as_given:
+            names = SavedComponent("snowball_names", {"language_additions": self.config.language_additions})
+            parts = {names.factory: names, **parts}
+        caveat = f" It needs your own recogniser, for {self.trainer.schema}." if is_marked and uses_entities else ""
+        save_pipeline(path, base, parts, name=labels, description=f"Finds {labels}.{caveat}", without=unused)
+
+
+def _annotate(stored: ShardedCorpus, config: RunConfig, pipeline: Pipeline) -> CachedCorpus:
+    """Take the short cut through the capitals, unless the arguments turn out not to be names."""
+    labels = Schema.parse(config.types).labels if config.types else frozenset()
+    tagging = Tagging(
+        pipeline=pipeline,
+        lexicon=lexicon(pipeline.language, config.language_additions),
+        sources=MentionSources(span_group=config.span_group, terms=config.terms).for_labels(labels),
+        everything=config.tag_everything or bool(labels & QUANTITIES),
+    )
+    corpus = CachedCorpus(stored, tagging)
+    if config.span_group and not any(len(table.rows) for table in corpus.tables):
+        raise SnowballError(
+            f"Neither the corpus nor {pipeline.name} puts anything in doc.spans[{config.span_group!r}]. "
+            "Check the group's name, or pass the pipeline that fills it as --model."
+        )
+    if corpus.as_given or tagging.everything or labels:
+        return corpus
+    untagged = untagged_column(config.seeds.rows, corpus)
+    docs = pipeline.annotate((f"It was {cell}." for cell in sorted(in_text(untagged, corpus))), ["ner"])
+    if untagged and {entity.label_ for doc in docs for entity in doc.ents} & QUANTITIES:
+        logger.warning(f"{untagged[0]!r} is not a name, so all the text is tagged. That takes longer.")
+        return CachedCorpus(stored, replace(tagging, everything=True))
+    return corpus
+
+
+def _documents(config: RunConfig, again: bool = False) -> Iterator[Document]:
+    sources = read_again(config.corpus) if again else config.corpus
+    yield from read_corpus(sources, text_field=config.text_field, span_group=config.span_group or None)
+
+
+@contextmanager
+def opened(
+    config: RunConfig, folder: Path, resources: Resources, shards: Sequence[Shard] = ()
+) -> Iterator[RelationRun]:
+    """Read and tag the corpus, unless the cache still has its `shards`."""
+    locate_pipeline(resources.model)  # A missing one is better reported before the corpus is read.
+    with stored_corpus(_documents(config, again=bool(shards)), resources, shards) as stored:
+        yield RelationRun(stored, config, folder, resources)
+
+
+def reopened(
+    folder: Path, cache: str | Path | None = None, jobs: int | None = None
+) -> AbstractContextManager[RelationRun]:
+    config, resources, shards = read_record(folder / RelationRun.record, RunConfig, cache, jobs)
+    return opened(config, folder, resources, shards)
+
+
+def learn_relation(config: RunConfig, output: Path, resources: Resources) -> Result:
+    check_output(output)
+    with opened(config, output, resources) as run:
+        return run.save(run.learn())
+
+
+def learn_relations(
+    configs: Mapping[str, RunConfig], output: Path, resources: Resources, exclusive: bool
+) -> dict[Path, Result]:
+    """Learn each relation into a folder of its name. If `exclusive`, each one's seeds are the others' negatives."""
+    for name in configs:
+        if not _NAME.fullmatch(name) or name.lower() in _TAKEN:
+            raise SnowballError(f"A relation cannot be called {name!r}. Name it with --seeds NAME=FILE.")
+        check_output(output / name)
+    check_output(output)
+    learned = []
+    with stored_corpus(_documents(next(iter(configs.values()))), resources) as stored:
+        for name, config in configs.items():
+            others = [row for other in configs.values() if other is not config for row in other.seeds.rows]
+            denied = [row for row in others if exclusive and len(row) == len(config.seeds.columns)]
+            update = {"negative_seeds": [*config.negative_seeds, *denied], "siblings": list(configs)}
+            try:
+                run = RelationRun(stored, config.model_copy(update=update), output / name, resources)
+                learned.append((run, run.learn()))
+            except SnowballError as error:
+                raise SnowballError(f"{name}: {error}") from error
+        claim(output)
+        results = {run.folder: run.save(fitted) for run, fitted in learned}
+        run.save_joint_model(output)
+    return results

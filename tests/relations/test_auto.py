@@ -1,0 +1,184 @@
+"""The default strategy, on small made-up corpora whose right answers are known."""
+
+import json
+import random
+
+import pytest
+import spacy
+
+from spacy_snowball.corpus.examples import Examples
+from spacy_snowball.corpus.records import Entity
+from spacy_snowball.entities.detect import mark
+from spacy_snowball.entities.mentions import MentionSources
+from spacy_snowball.lang.lexicon import lexicon
+from spacy_snowball.output.answers import Answer
+from spacy_snowball.relations.bootstrap import LoopSettings
+from spacy_snowball.relations.corpus import AnnotatedCorpus
+from spacy_snowball.relations.extraction import apply_model
+from spacy_snowball.relations.fit import Trainer
+from spacy_snowball.relations.model import Model
+from spacy_snowball.relations.supervision import RunConfig
+
+SEATS = ["{0}, based in {1}, grew.", "{1}-based {0} grew.", "Shares of {0} of {1} rose."]
+VISITS = ["{0} sold vans in {1}.", "{0} said that demand in {1} was weak."]
+
+
+def firm(n):
+    return f"Firm{n}x"
+
+
+def town(n):
+    return f"Town{n}x"
+
+
+def annotated(stated, types="ORG,GPE", parse=None):
+    """Each statement is a template and its two names, and is a document of its own."""
+    texts = []
+    for template, *names in stated:
+        text = template.format(*names)
+        spans = [
+            Entity(text.index(name), text.index(name) + len(name), label)
+            for name, label in zip(names, types.split(","), strict=True)
+        ]
+        texts.append(mark(text, lexicon("en"), entities=sorted(spans)))
+    return AnnotatedCorpus(texts, lexicon("en"), MentionSources(), parse)
+
+
+def train(stated, seeds, key="auto", types="ORG,GPE", parse=None, answers=(), **options):
+    config = RunConfig(seeds=Examples.of(seeds), key=key, types=types, **options)
+    return Trainer(annotated(stated, types, parse), config).fit(answers)
+
+
+def rows(trained):
+    return {row.cells for row in trained.rows()}
+
+
+@pytest.fixture(scope="module")
+def news():
+    """The five seeds have only the first wording. Each other firm has two of the three, and two visits elsewhere."""
+    lots = random.Random(0)
+    stated = [(SEATS[0], firm(n), town(n)) for n in range(5)]
+    for n in range(5, 80):
+        stated += [(template, firm(n), town(n)) for template in lots.sample(SEATS, 2)]
+    return stated + [(visit, firm(n), town(100 + lots.randrange(30))) for n in range(80) for visit in VISITS]
+
+
+SEEDS = [(firm(n), town(n)) for n in range(5)]
+SEATED = {(firm(n), town(n)) for n in range(80)}
+
+
+def test_wordings_that_no_seed_has_are_learned_and_distractors_are_not(news):
+    trained = train(news, SEEDS)
+
+    assert rows(trained) == SEATED
+    assert trained.model.key == 0
+    assert len(trained.fit.rounds) < LoopSettings().max_rounds
+
+
+def test_the_same_input_gives_the_same_model(news):
+    assert train(news, SEEDS).model.to_data() == train(news, SEEDS).model.to_data()
+
+
+def test_a_saved_model_scores_as_learning_did_and_holds_no_name(news):
+    extraction = train(news, SEEDS)
+    saved = json.dumps(extraction.model.to_data())
+
+    again = apply_model(Model.from_data(json.loads(saved)), extraction.occurrences)
+
+    assert again.predictions.statements == pytest.approx(extraction.predictions.statements)
+    assert again.credit.tolist() == extraction.credit.tolist()
+    assert "firm1" not in saved.lower()
+
+
+@pytest.mark.parametrize(
+    "template",
+    ["{0} is not based in {1}.", "{0}, formerly based in {1}, grew.", "{0} will be based in {1}."],
+)
+def test_a_hedged_statement_is_no_evidence(news, template):
+    assert rows(train([*news, (template, "Hedgex", town(1))], SEEDS)) == SEATED
+
+
+def test_an_inferred_key_spares_a_second_value_that_is_as_clear_and_a_given_key_does_not(news):
+    twice = [*news, *((template, "Twinx", place) for template in SEATS[:1] for place in (town(1), town(2)))]
+    twice.append((SEATS[1], "Twinx", town(1)))
+
+    def values(key):
+        return {place for name, place in rows(train(twice, SEEDS, key)) if name == "Twinx"}
+
+    assert values("auto") == {town(1), town(2)}
+    assert values("first") == {town(1)}
+
+
+def test_a_many_valued_relation_gets_no_key_and_keeps_every_value():
+    true = {(firm(n), town((n + step) % 40)) for n in range(40) for step in (0, 7, 19)}
+    stated = [("{0} opened a plant in {1}.", *pair) for pair in sorted(true)]
+    stated += [(VISITS[1], firm(n), town(100 + n)) for n in range(40)]
+
+    trained = train(stated, SEEDS)
+
+    assert trained.model.key is None
+    assert rows(trained) == true
+
+
+def test_a_rejected_pattern_finds_nothing_more(news):
+    lone = [*news, (SEATS[1], "Lonex", town(1))]
+
+    assert ("Lonex", town(1)) in rows(train(lone, SEEDS))
+    assert ("Lonex", town(1)) not in rows(train(lone, SEEDS, answers=[Answer("pattern", ("[2] - based [1]",), "no")]))
+
+
+def test_a_few_negative_seeds_outweigh_many_finds_of_their_pattern(news):
+    possessive = "Fans of {1}'s {0} cheered."
+    stated = [*news, *((possessive, firm(n), town(n)) for n in range(5, 80))]
+    stated += [(possessive, f"Club{n}x", town(n)) for n in range(9)]
+    clubs = [(f"Club{n}x", town(n)) for n in range(9)]
+
+    assert set(clubs) < rows(train(stated, SEEDS))
+    assert rows(train(stated, SEEDS, negative_seeds=clubs[:5])) == SEATED
+
+
+def test_without_a_key_one_clear_statement_among_many_vague_ones_is_chance():
+    stated = [("{0} opened a plant in {1}.", firm(n), town(n)) for n in range(30)]
+    stated += [(f"{{0}} said that demand{'s' * n} in {{1}} was weak.", "Wirex", town(1)) for n in range(60)]
+    stated += [("{0} opened a plant in {1}.", "Wirex", town(1))]
+    stated += [(VISITS[1], firm(n), town(100 + n)) for n in range(40)]
+
+    assert rows(train(stated, SEEDS, "none")) == {(firm(n), town(n)) for n in range(30)}
+
+
+def test_denying_a_row_lets_its_rival_in(news):
+    rivals = [*news, *((template, "Twinx", town(1)) for template in SEATS), (SEATS[0], "Twinx", town(2))]
+
+    found = rows(train(rivals, SEEDS, "first", answers=[Answer("row", ("Twinx", town(1)), "no")]))
+
+    assert found - SEATED == {("Twinx", town(2))}
+
+
+def test_direction_is_right_in_the_active_and_the_passive():
+    buyers = ["Norvane", "Calder", "Tessaro", "Quillon", "Halvern", "Ardmoor", "Sorrel", "Pellam", "Corvale", "Lumora"]
+    deals = list(zip(buyers, (f"{name}tech" for name in reversed(buyers)), strict=True))
+    deals = [(buyer, f"Ex{target.lower()}") for buyer, target in deals]
+    wordings = ["Last year {0} acquired {1}.", "Last year {1} was acquired by {0}."]
+    stated = [(wording, *deal) for deal in deals[:5] for wording in wordings]
+    stated += [(wordings[n % 2], *deal) for n, deal in enumerate(deals[5:])]
+    stated += [("Last year {0} sued {1} over a patent.", buyers[n], buyers[n - 1]) for n in range(10)]
+
+    trained = train(stated, deals[:5], types="ORG,ORG", parse=spacy.load("en_core_web_sm").pipe)
+
+    assert set(trained.model.scorers) == {"surface", "path"}
+    assert rows(trained) == set(deals)
+
+
+def test_only_the_likeliest_statements_are_parsed_when_there_are_too_many(news):
+    parsed = []
+    nlp = spacy.load("en_core_web_sm")
+
+    def parse(texts):
+        texts = list(texts)
+        parsed.extend(texts)
+        return nlp.pipe(texts)
+
+    train(news, SEEDS, "none", parse=parse, settings={"auto": {"max_parsed": 40}})
+
+    assert parsed
+    assert not any("vans" in text or "demand" in text for text in parsed)
