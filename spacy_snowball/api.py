@@ -23,6 +23,8 @@ def learn(
     min_confidence: float | None = None,
     config: str | Path | None = None,
     types: str | None = None,
+    symmetric: bool = False,
+    regex: Mapping[str, str] | None = None,
     span_group: str | None = None,
     terms: Mapping[str, str | Path] | None = None,
     language_file: str | Path | None = None,

@@ -72,6 +72,20 @@ def _by_label(terms: Any) -> Any:
     return {name.upper() if path in terms else name: path for name, path in named_files(terms, "--terms").items()}
 
 
+def _expressions(given: Any) -> Any:
+    import regex
+
+    expressions = dict(entry.partition("=")[::2] for entry in given) if isinstance(given, list) else given
+    for label, expression in expressions.items() if isinstance(expressions, Mapping) else ():
+        if not (label.isidentifier() and expression):
+            raise SnowballError(f"Give --regex a label and an expression, as in CASE='\\d+-cv-\\d+'; not {label!r}.")
+        try:
+            regex.compile(expression)
+        except (regex.error, TypeError) as error:
+            raise SnowballError(f"The regular expression for {label} is not valid: {error}.") from None
+    return expressions
+
+
 class Resources(Settings):
     """What a job reads with and runs on. None of it changes what is learned, except the pipeline."""
 
@@ -105,6 +119,13 @@ class RelationOptions(Threshold):
     key: Key = option("auto", "Which argument has only one value.", metavar="|".join(get_args(Key)), type=str)
     types: str | None = option(
         None, "Labels, such as ORG,GPE|LOC; NP for noun phrases. Default: the seeds' own.", rich_help_panel=_ARGUMENTS
+    )
+    symmetric: bool = option(False, "A pair means the same either way round: give it once.", rich_help_panel=_ARGUMENTS)
+    regex: Annotated[Mapping[str, str], BeforeValidator(_expressions)] = option(
+        {},
+        "A regular expression for an argument. May be repeated.",
+        metavar="LABEL=EXPRESSION",
+        rich_help_panel=_ARGUMENTS,
     )
     span_group: str = option(
         "", "Take this doc.spans group for the entities.", show_default=False, rich_help_panel=_ARGUMENTS

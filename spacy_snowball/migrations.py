@@ -34,11 +34,18 @@ def decode(stored: bytes, load: Callable[[Data], Loaded], name: object) -> Loade
     )
 
 
+_READ_AS_VALUES = frozenset({"DATE", "MONEY", "PERCENT", "QUANTITY", "CARDINAL"})
+
+
 def _from_format_1(data: Data) -> None:
     if sources := data.get("request", {}).pop("sources", None):
         data["request"] |= {"span_group": sources["span_group"], "terms": sources["terms"]}
     model = data.get("state") or {}
     if "combiner" in model:
+        model["symmetric"] = False
+        model["sources"]["values"] = not _READ_AS_VALUES.isdisjoint(
+            label for labels in model["types"] for label in labels
+        )
         name, combiner = model["combiner"]
         if name in ("single", "union", "intersection"):
             combiner = {"thresholds": combiner}

@@ -19,6 +19,8 @@ class Evidence:
     confidence: float
     pattern: str
     scores: Mapping[str, float]  # by learner
+    # For each argument, the name that a pronoun or description was taken for; or else empty.
+    refers_to: tuple[str, ...] = ()
 
     @property
     def names(self) -> list[str]:
@@ -38,6 +40,9 @@ class Evidence:
     def excerpt(self, margin: int = 160) -> list[tuple[str, int | None]]:
         """Return `pieces` for reading: on one line, and cut to `margin` characters around each argument."""
         pieces = [(_SPACES.sub(" ", text), argument) for text, argument in self.pieces()]
+        for index, (text, argument) in enumerate(pieces):
+            if argument is not None and self.refers_to and self.refers_to[argument]:
+                pieces[index] = (f"{text} [{self.refers_to[argument]}]", argument)
         for index in range(0, len(pieces), 2):
             text = pieces[index][0]
             head = text[:margin] if index > 0 else ""
@@ -54,6 +59,9 @@ class Row:
     cells: tuple[str, ...]
     confidence: float
     evidence: Sequence[Evidence]  # the most convincing first
+    # For each argument, or else empty: an ISO date or a number and its unit; and the id that the user's spans gave it.
+    values: tuple[str, ...] = ()
+    ids: tuple[str, ...] = ()
     round: int | None = None  # in which it was first believed: 0 for the user's own rows, None if it never taught
     pattern: str = ""  # that found it
     parent: int | None = None  # index of a row from an earlier round that taught that pattern

@@ -47,5 +47,5 @@ def search_documents(documents: Iterable[Document], queries: Sequence[str]) -> I
 def _record(document: Document) -> dict[str, Any]:
     own: dict[str, Any] = {"id": document.id, "text": document.text}
     if document.spans is not None:
-        own["spans"] = [span._asdict() for span in document.spans]
+        own["spans"] = [span._asdict() for span in (document.linked_spans if document.ids else document.spans)]
     return own | {key: value for key, value in document.fields.items() if key not in own}

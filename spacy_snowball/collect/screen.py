@@ -2,19 +2,15 @@
 
 import hashlib
 import re
-import unicodedata
 import zlib
-from collections import Counter, defaultdict
-from collections.abc import Iterable
-from functools import cache
-from importlib import import_module
+from collections import defaultdict
 from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import SnowballError
+from ..lang.identify import LanguageTest
 from .settings import Filters
 from .transport import Dropped, Url
 
@@ -90,44 +86,3 @@ def _signature(words: list[bytes]) -> NDArray[np.uint32]:
     shingles = np.array([zlib.crc32(b" ".join(words[n : n + SHINGLE_WORDS])) for n in starts], dtype=np.uint64)
     chunks = np.array_split(shingles, 1 + len(shingles) // CHUNK_SHINGLES)
     return (np.min([(MULTIPLIERS * chunk).min(axis=1) for chunk in chunks], axis=0) >> 32).astype(np.uint32)
-
-
-RIVALS = "ca cs da de en es fi fr hr hu id it nb nl pl pt ro ru sv tr uk"
-LETTERS = re.compile(r"[^\W\d_]+")
-SAMPLE_CHARACTERS = 3000
-# Related languages share many stop words, and a table has few of any, so a rival must win clearly.
-MIN_RIVAL_SHARE = 0.1
-MIN_RIVAL_LEAD = 1.2
-
-
-class LanguageTest:
-    def __init__(self, code: str) -> None:
-        self.stop_words = _stop_words(re.split("[-_]", code.lower())[0])
-        self.scripts = set(_scripts(self.stop_words))
-
-    def passes(self, text: str) -> bool:
-        words = LETTERS.findall(text[:SAMPLE_CHARACTERS].lower())
-        scripts = _scripts(words)
-        if 2 * sum(scripts[script] for script in self.scripts) < scripts.total():
-            return False
-        distinct = set(words)
-        own = len(distinct & self.stop_words)
-        rival = max((distinct & _stop_words(code) for code in RIVALS.split()), key=len)
-        share = sum(len(word) for word in words if word in rival) / max(scripts.total(), 1)
-        return share < MIN_RIVAL_SHARE or len(rival) <= MIN_RIVAL_LEAD * own + 1
-
-
-def _scripts(words: Iterable[str]) -> Counter[str]:
-    """Count the letters by the first word of their Unicode names: LATIN, CYRILLIC, CJK."""
-    scripts: Counter[str] = Counter()
-    for letter, count in Counter("".join(words)).items():
-        scripts[unicodedata.name(letter, "").partition(" ")[0]] += count
-    return scripts
-
-
-@cache
-def _stop_words(code: str) -> frozenset[str]:
-    try:
-        return frozenset(import_module(f"spacy.lang.{code}.stop_words").STOP_WORDS)
-    except ImportError:
-        raise SnowballError(f"spaCy has no stop words for the language {code!r}. Give a code such as en.") from None

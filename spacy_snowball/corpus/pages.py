@@ -89,3 +89,15 @@ def _extracted_pieces(element: Any) -> Iterator[str]:
         yield from _extracted_pieces(child)
         yield child.tail or ""
     yield edge
+
+
+def markdown_text(source: str) -> str:
+    """Return the prose, with a blank line after each heading, list item and paragraph. Code and link targets go."""
+    from markdown_it import MarkdownIt
+
+    def words(token: Any) -> str:
+        return "\n" if token.type.endswith("break") else token.content * (token.type in ("text", "code_inline"))
+
+    # An indented block is as often a paragraph that someone indented.
+    parser = MarkdownIt().enable(["table", "strikethrough"]).disable(["code", "html_block"])
+    return "\n\n".join("".join(map(words, block.children)) for block in parser.parse(source) if block.children)

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ..errors import SnowballError
 from ..progress import Notes
@@ -24,6 +25,7 @@ from .records import (
     Layout,
     NoTextColumnError,
     encodable,
+    id_of,
     json_documents,
     looks_like_json,
     read_json,
@@ -32,7 +34,8 @@ from .records import (
 )
 from .sheets import WORKBOOK_SUFFIXES, find_header, read_sheets, split_rows
 
-TEXT_SUFFIXES = (".txt", ".text", ".md", ".rst")
+MARKDOWN_SUFFIXES = (".md", ".markdown")
+TEXT_SUFFIXES = (".txt", ".text", ".rst", *MARKDOWN_SUFFIXES)
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 SUFFIXES = {*TEXT_SUFFIXES, *TABLE_SUFFIXES, *JSON_SUFFIXES, *pages.SUFFIXES, *WORKBOOK_SUFFIXES, ".spacy"}
 
@@ -97,6 +100,8 @@ def _read_file(path: Path, layout: Layout, notes: Notes) -> Iterator[Document]:
         return iter([Document(str(path), html)])
     if suffix in TABLE_SUFFIXES or (unnamed and find_header(head[:1], layout.text_field)):
         return table_documents(path, split_rows(path, lines, layout.text_field), layout)
+    if suffix in MARKDOWN_SUFFIXES:
+        return iter([Document(str(path), pages.markdown_text(join_lines(lines, MAX_DOCUMENT_CHARACTERS)))])
     if peers.looks_tagged(head):
         return peers.read_tagged(path, lines)
     return iter([Document(str(path), join_lines(lines, MAX_DOCUMENT_CHARACTERS))])
@@ -140,15 +145,19 @@ def read_docbin(path: Path, span_group: str | None) -> Iterator[Document]:
         if span_group is not None:
             # Groups often leave their spans unlabelled.
             spans = doc.spans.get(span_group, ())
-            record["spans"] = [(span.start_char, span.end_char, span.label_ or span_group) for span in spans if span]
+            record["spans"] = [_span_record(span, span_group) for span in spans if span]
         elif doc.has_annotation("ENT_IOB"):
-            record["spans"] = [(span.start_char, span.end_char, span.label_) for span in doc.ents]
+            record["spans"] = [_span_record(span, "") for span in doc.ents]
         yield to_document(record, f"{path}:{number}", Layout())
     if span_group is not None and span_group not in groups:
         raise SnowballError(
             f"No Doc in {path} has the span group {span_group!r}; its groups are {sorted(groups)}. "
             "Give one of those to --span-group, or leave the option out to use the entities."
         )
+
+
+def _span_record(span: Any, default_label: str) -> dict[str, Any]:
+    return {"start": span.start_char, "end": span.end_char, "label": span.label_ or default_label, "id": id_of(span)}
 
 
 def _check_size(path: Path, data: bytes) -> None:

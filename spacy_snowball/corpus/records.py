@@ -2,15 +2,18 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..errors import SnowballError
 from .files import MAX_LINE_CHARACTERS, join_lines
 from .sheets import NumberedRow, cell_text
+
+if TYPE_CHECKING:
+    from spacy.tokens import Span
 
 
 class Entity(NamedTuple):
@@ -21,6 +24,15 @@ class Entity(NamedTuple):
     label: str
 
 
+class LinkedEntity(NamedTuple):
+    """Spans with one `id` are one entity. It is empty if the user gave none."""
+
+    start: int
+    end: int
+    label: str
+    id: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Document:
     """One text. `spans` is None where the user marked no entities, and `fields` holds the record's other keys."""
@@ -29,6 +41,12 @@ class Document:
     text: str
     spans: tuple[Entity, ...] | None = None
     fields: Mapping[str, Any] = field(default_factory=dict)
+    offset: int = 0  # of a passage, in the long document that it was cut from
+    ids: Sequence[str] = ()  # of the spans, if any has one
+
+    @property
+    def linked_spans(self) -> list[LinkedEntity]:
+        return [LinkedEntity(*span, key) for span, key in zip(self.spans or (), self.ids or repeat(""), strict=False)]
 
 
 JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
@@ -155,8 +173,14 @@ def to_document(record: dict[str, Any], place: str, layout: Layout) -> Document:
     text = encodable(text or "")
     doc_id = cell_text(record.pop(_key(record, "id") or "id", None)).strip()
     spans = _pop_spans(record, place, layout.span_group)
-    entities = None if spans is None else tuple(sorted({_entity(span, text, place) for span in spans}))
-    return Document(encodable(doc_id or place), text, entities, record and _storable(record, place, MAX_NESTING))
+    linked = {Entity(*one[:3]): one.id for one in sorted(_entity(span, text, place) for span in spans or ())}
+    return Document(
+        encodable(doc_id or place),
+        text,
+        None if spans is None else tuple(linked),
+        record and _storable(record, place, MAX_NESTING),
+        ids=tuple(linked.values()) if any(linked.values()) else (),
+    )
 
 
 def encodable(text: str) -> str:
@@ -203,8 +227,10 @@ def _pop_spans(record: dict[str, Any], place: str, group: str | None) -> list[An
     return spans
 
 
-def _entity(span: Any, text: str, place: str) -> Entity:
-    values = (span.get("start"), span.get("end"), span.get("label")) if isinstance(span, dict) else span
+def _entity(span: Any, text: str, place: str) -> LinkedEntity:
+    values, given_id = span, None
+    if isinstance(span, dict):
+        values, given_id = (span.get("start"), span.get("end"), span.get("label")), span.get("kb_id") or span.get("id")
     match values:
         case (int() | float() as start, int() | float() as end, str(label)) if label and start % 1 == end % 1 == 0:
             start, end = int(start), int(end)
@@ -215,7 +241,7 @@ def _entity(span: Any, text: str, place: str) -> Entity:
     elif isinstance(span, dict) and span.get("text") not in (None, text[start:end]):
         problem = f"points at {text[start:end]!r:.60}"
     else:
-        return Entity(start, end, encodable(label.strip()))
+        return LinkedEntity(start, end, encodable(label.strip()), encodable(cell_text(given_id)))
     raise SnowballError(f"{place}: the span {span!r:.100} {problem}. Count characters from 0, as Python's slices do.")
 
 
@@ -230,3 +256,8 @@ def _storable(value: Any, place: str, depth: int) -> Any:
     if isinstance(value, list | tuple):
         return [_storable(item, place, depth - 1) for item in value]
     return str(value) if isinstance(value, int) and value.bit_length() > 63 else value
+
+
+def id_of(span: "Span") -> str:
+    """Return the id that a linker or a ruler gave to a span."""
+    return span.kb_id_ if span.kb_id_ not in ("", "NIL") else span.id_ or span[0].ent_id_

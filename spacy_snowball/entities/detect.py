@@ -1,7 +1,7 @@
 """Find the mentions of a whole corpus, tagging no more of it than is needed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import repeat
@@ -9,23 +9,37 @@ from typing import Any
 
 import numpy as np
 
-from ..config import TermLists
-from ..corpus.records import Document, Entity
+from ..corpus.passages import passages, readable
+from ..corpus.records import Document, LinkedEntity
 from ..execution.cache import digest
 from ..execution.pipelines import Pipeline
 from ..execution.shards import ShardedCorpus
 from ..execution.workers import seldom_collected
+from ..lang.identify import unreadable
 from ..lang.lexicon import Lexicon
 from ..lang.sentences import sentence_starts
-from ..lang.text import one_line, plain
-from .coref import resolve_names
+from ..lang.text import one_line, plain, without_tickers
+from .codes import find_codes
 from .label import Name, NameLabeler, Votes
-from .mentions import NOUN_PHRASE, QUANTITIES, Form, MarkedText, Mention, MentionSources, MentionTable, tabulate
+from .mentions import (
+    NOUN_PHRASE,
+    QUANTITIES,
+    Form,
+    MarkedText,
+    Mention,
+    MentionSources,
+    MentionTable,
+    clear_of,
+    tabulate,
+)
+from .names import resolve_names, with_full_names
 from .phrases import Phrase, PhraseCounts, ShardScan, add_up, scan_shard
+from .references import find_references
 from .tagger import NameInPhrase, find_terms, label_windows, tag_documents
+from .values import VALUE_LABELS, value_reader
 
 # A pipeline's spans, by the number of their document.
-Tagged = Mapping[int, Sequence[Entity]]
+Tagged = Mapping[int, Sequence[LinkedEntity]]
 # Rough rates on one core, from which to judge whether workers would pay.
 SCANNED_CHARACTERS_A_SECOND = 4_000_000
 MARKED_CHARACTERS_A_SECOND = 2_000_000
@@ -49,6 +63,12 @@ class Tagging:
         uses_entities = self.sources.entities and not self.sources.span_group
         return uses_entities and self.pipeline.is_stock and self.lexicon.capitals_mark_names
 
+    def prepared(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """Cut long documents into passages, and leave out those that a stock pipeline would misread."""
+        if not self.pipeline.is_stock or not self.sources.entities or self.sources.terms:
+            return passages(documents)
+        return readable(passages(documents), partial(unreadable, lexicon=self.lexicon), self.pipeline.name)
+
 
 @seldom_collected()
 def find_mentions(corpus: ShardedCorpus, tagging: Tagging) -> list[MentionTable]:
@@ -63,16 +83,19 @@ def find_mentions(corpus: ShardedCorpus, tagging: Tagging) -> list[MentionTable]
         characters_a_second=MARKED_CHARACTERS_A_SECOND,
         description="Finding mentions",
     )
-    return [MentionTable(rows, list(map(Form._make, forms))) for rows, forms in tables]
+    return [MentionTable(rows, list(map(Form._make, forms)), digests) for rows, forms, digests in tables]
 
 
-def find_names(text: str, entities: Sequence[Entity], lexicon: Lexicon) -> list[Mention] | None:
+def find_names(text: str, entities: Sequence[LinkedEntity], lexicon: Lexicon) -> list[Mention] | None:
     """Take the steps of `find_mentions` on one tagged text. Return None if its capitals tell nothing."""
+    if unreadable(text, lexicon):
+        return []
+    text = plain(text, lexicon)
     (scanned,), counts = add_up([scan_shard([Document("", text)], lexicon)])
     if (scan := next(scanned.scans())) is None:
         return None
     names = NameLabeler(counts, lexicon).names_from_entities([(text, scan, entities)])
-    return resolve_names(plain(text), scan, names, lexicon)
+    return resolve_names(text, scan, names, lexicon)
 
 
 class _MentionFinder:
@@ -91,7 +114,7 @@ class _MentionFinder:
             names,
             self._tagged[n],
             self._noun_phrases[n],
-            self._tagging.sources.terms,
+            self._tagging.sources,
         )
 
     @cached_property
@@ -112,28 +135,31 @@ class _MentionFinder:
         if not self._tagging.everything:
             return labeler.names(partial(self._poll, labeler))
         return labeler.names_from_entities(
-            (document.text, scan, tagged[n])
+            (plain(document.text, self._tagging.lexicon), scan, tagged[n])
             for shard, scanned, tagged in zip(self._corpus.shards, self._scanned[0], self._tagged, strict=True)
             for n, (document, scan) in enumerate(zip(self._corpus.read(shard), scanned.scans(), strict=True))
             if scan
         )
 
     def _poll(self, labeler: NameLabeler, wanted: Mapping[str, int]) -> Votes:
-        """Show the tagger the first few occurrences of each wanted name."""
+        """Show the tagger a few occurrences of each wanted name, drawn by their texts' checksums."""
         needed = dict(wanted)
         segments = {p: found for p, found in labeler.segments.items() if any(one.text in needed for one in found)}
         asked: list[dict[NameInPhrase, str]] = [{} for _ in self._corpus.shards]
-        for questions, scanned in zip(asked, self._scanned[0], strict=True):
+        samples = []
+        for n, scanned in enumerate(self._scanned[0]):
             is_wanted = np.array([phrase in segments for phrase in scanned.phrases], dtype=bool)
-            for phrase, document, start, end in scanned.samples[is_wanted[scanned.samples[:, 0]]].tolist():
-                for segment in segments[scanned.phrases[phrase]]:
-                    if needed.get(segment.text):
-                        questions[document, start, end, segment.start, segment.end] = segment.text
-                        needed[segment.text] -= 1
+            samples += [(*sample, n) for sample in scanned.samples[is_wanted[scanned.samples[:, -1]]].tolist()]
+        for _, start, end, document, phrase, n in sorted(samples):
+            for segment in segments[self._scanned[0][n].phrases[phrase]]:
+                if needed.get(segment.text):
+                    asked[n][document, start, end, segment.start, segment.end] = segment.text
+                    needed[segment.text] -= 1
         answers = self._corpus.ask(
             label_windows,
-            [list(questions) for questions in asked],
+            [sorted(questions) for questions in asked],
             self._tagging.pipeline,
+            self._tagging.lexicon,
             questions_a_second=WINDOWS_A_SECOND,
             description="Typing names",
         )
@@ -172,25 +198,44 @@ class _MentionFinder:
             questions_a_second=TAGGED_CHARACTERS_A_SECOND / mean_length,
             description="Tagging",
         )
-        return [{n: list(map(Entity._make, spans)) for (n,), spans in tagged.items()} for tagged in answers]
+        return [{n: list(map(LinkedEntity._make, spans)) for (n,), spans in tagged.items()} for tagged in answers]
 
 
 def mark(
     text: str,
     lexicon: Lexicon,
+    sources: MentionSources = MentionSources(),  # noqa: B008 (frozen)
     *,
-    entities: Sequence[Entity] = (),
+    entities: Sequence[LinkedEntity] = (),
     names: Sequence[Mention] | None = None,
     starts: Sequence[int] = (),
-    extra: Sequence[Entity] = (),
-    terms: TermLists = (),
+    extra: Sequence[LinkedEntity] = (),
 ) -> MarkedText:
     """Take a plain text's `entities` as they are or, given its `names`, only the quantities; then add the rest."""
-    starts = starts or sentence_starts(text, lexicon, entities if names is None else ())
-    kept = [entity for entity in entities if names is None or entity[2] in QUANTITIES]
-    spans = {*kept, *extra, *(find_terms(text, terms) if terms else ())}
-    mentions = [Mention(start, end, label, one_line(text[start:end])) for start, end, label in spans]
-    return MarkedText(text, starts, sorted([*(names or ()), *mentions]), as_given=names is None)
+
+    def mentions(spans: Iterable[LinkedEntity]) -> list[Mention]:
+        return [
+            Mention(start, end, label, one_line(text[start:end]), False, key)
+            for start, end, label, key in sorted({*spans})
+        ]
+
+    values = [LinkedEntity(*value[:3]) for value in value_reader(lexicon).find(text)] if sources.values else []
+    codes = mentions(find_codes(text, sources.regexes)) if sources.regexes else []
+    if names is None:
+        starts = starts or sentence_starts(without_tickers(text, lexicon, entities), lexicon, entities)
+        found = with_full_names(text, starts, mentions(entities), lexicon)
+        others = [*codes, *clear_of(mentions(values), [*found, *codes])]
+    else:
+        starts = starts or sentence_starts(without_tickers(text, lexicon), lexicon)
+        by_tagger = QUANTITIES - VALUE_LABELS if sources.values else QUANTITIES
+        read = clear_of(mentions(values), codes)
+        # "Studio 54" outreaches its number, and "6 April 1953" any name inside it.
+        found = clear_of(clear_of(names, codes), read, longer=True)
+        others = [*codes, *clear_of(read, found)]
+        others += clear_of(mentions(entity for entity in entities if entity.label in by_tagger), others)
+    others += mentions([*extra, *find_terms(text, sources.terms)] if sources.terms else extra)
+    references = clear_of(find_references(text, starts, found, lexicon), [*codes, *mentions(extra)])
+    return MarkedText(text, starts, sorted({*found, *others, *references}), as_given=names is None)
 
 
 def mark_shard(
@@ -200,7 +245,7 @@ def mark_shard(
     names: Mapping[Phrase, Sequence[Name]],
     tagged: Tagged,
     extra: Tagged,
-    terms: TermLists,
+    sources: MentionSources,
 ) -> tuple[Any, ...]:
     """Return the shard's `MentionTable`."""
 
@@ -208,15 +253,15 @@ def mark_shard(
         for n, (document, scan) in enumerate(
             zip(documents, scanned.scans() if scanned else repeat(None), strict=False)
         ):
-            text = plain(document.text, keep=document.spans or ())
+            text = plain(document.text, lexicon)
             yield mark(
                 text,
                 lexicon,
-                entities=tagged.get(n, ()) if document.spans is None else document.spans,
+                sources,
+                entities=tagged.get(n, ()) if document.spans is None else document.linked_spans,
                 names=resolve_names(text, scan, names, lexicon) if scan else None,
                 starts=scan.sentence_starts if scan else (),
                 extra=extra.get(n, ()),
-                terms=terms,
             )
 
     return tuple(tabulate(marked(), lexicon))

@@ -9,12 +9,14 @@ import numpy as np
 from ..arrays import Ints
 from ..lang.lexicon import Lexicon
 from ..lang.text import caseless
-from .mentions import FORM, NOUN_PHRASE, Form, MentionTable
+from .mentions import FORM, ID_PREFIX, NOUN_PHRASE, PEOPLE, Form, MentionTable
 from .normalize import Normalizer, normalizer
 
 # A short name joins a full one if stories resolve it so this often, next to how often they leave it alone,
 # and if that full name has this share of all that they resolve it to.
 MERGE_SHARE, MERGE_MAJORITY = 0.2, 0.7
+# Many people share a surname, so it stands for one of them everywhere only after this many mentions.
+WELL_KNOWN_PERSON = 10
 # A decision is a close call if the evidence is within this factor of what was needed.
 CLOSE = 2
 # A kind, which is the first argument that may have a mention's label, and a key.
@@ -26,8 +28,10 @@ Corrections = Mapping[tuple[str, str], bool]
 def count_forms(tables: Iterable[MentionTable], wanted: Callable[[Form], bool]) -> Counter[Form]:
     counts: Counter[Form] = Counter()
     for table in tables:
-        for form, count in zip(table.forms, np.bincount(table.rows[:, FORM]).tolist(), strict=True):
-            if wanted(form):
+        for form, count in zip(
+            table.forms, np.bincount(table.rows[:, FORM], minlength=len(table.forms)).tolist(), strict=True
+        ):
+            if count and wanted(form):
                 counts[form] += count
     return counts
 
@@ -46,16 +50,19 @@ class EntityIndex:
         labels = {label for listed in types for label in listed}
         counts = count_forms(tables, lambda form: form.label in labels)
         self._variants = variants = Variants(counts, types, lexicon, corrections or {})
-        self._numbers: dict[EntityKey, int] = {}
         self._spellings: dict[int, Counter[str]] = defaultdict(Counter)
+        self._names: dict[int, str] = {}
         self._normalizers: dict[int, Normalizer] = {}
         self._entity_of_form: dict[Form, int] = {}
-        for form, count in counts.items():
-            entity = self._numbers.setdefault(variants.resolve(variants.mentioned(form)), len(self._numbers))
+        things = {form: variants.resolve(variants.mentioned(form)) for form in counts}
+        self._numbers = {thing: number for number, thing in enumerate(sorted({*things.values()}))}
+        for form, count in sorted(counts.items()):
+            entity = self._numbers[things[form]]
             self._entity_of_form[form] = entity
             self._normalizers.setdefault(entity, normalizer(form.label, lexicon))
             self._spellings[entity][form.spelling] += count
         self.keys = [key for _, key in self._numbers]
+        self.people = {entity for form, entity in self._entity_of_form.items() if form.label in PEOPLE}
 
     def entities(self, table: MentionTable) -> Ints:
         """Return the entity of each mention, or -1 where it cannot be an argument."""
@@ -66,7 +73,8 @@ class EntityIndex:
         """Return the entities that a user could mean by a name; failing any, those that stories use it for."""
         variants = self._variants
         kinds = {variants.kinds[label] for label in self._types[argument]}
-        keys = {self._lexicon.fold(name), *(variants.named(name, kind)[1] for kind in kinds)}
+        keys = {variants.named(name, kind)[1] for kind in kinds}
+        keys |= {variants.qualified(self._lexicon.fold(name), self._lexicon.legal_form_group(name)), ID_PREFIX + name}
         if NOUN_PHRASE in self._types[argument] and (variants.kinds[NOUN_PHRASE], caseless(name)) in self._numbers:
             keys = {caseless(name)}
         things = [(kind, key) for kind in kinds for key in keys]
@@ -75,7 +83,13 @@ class EntityIndex:
         return found or {entity for thing in things for entity in self._by_own_key.get(thing, ())}
 
     def name(self, entity: int) -> str:
-        return self._normalizers[entity].display(self.keys[entity], self._spellings[entity])
+        if entity not in self._names:
+            self._names[entity] = self._normalizers[entity].display(self.keys[entity], self._spellings[entity])
+        return self._names[entity]
+
+    def marked(self, entity: int, prefix: str) -> str:
+        """Return the entity's value or the user's id for it, whichever has this prefix, or nothing."""
+        return self.keys[entity].removeprefix(prefix) if self.keys[entity].startswith(prefix) else ""
 
     def close_calls(self) -> Iterator[tuple[str, int, int]]:
         """Yield the short names that were only just merged, or only just not, with their entity and the fuller one."""
@@ -122,12 +136,14 @@ class Variants:
         self.kinds = {label: kind for kind, labels in reversed(list(enumerate(types))) for label in labels}
         self.close_calls: list[tuple[EntityKey, EntityKey]] = []
         self._merged: dict[EntityKey, EntityKey] = {}
+        self._usual_forms = _usual_legal_forms(counts)
         corrected = [
             (self.named(one, kind), self.named(other, kind), same)
             for (one, other), same in corrections.items()
             for kind in sorted(set(self.kinds.values()))
         ]
         self._apart = {frozenset({one, other}) for one, other, same in corrected if not same}
+        self._people = {self.mentioned(form) for form in counts if form.label in PEOPLE}
         self._merge_short_names(counts)
         for one, other, same in corrected:
             if same and self.resolve(one) != self.resolve(other):
@@ -136,12 +152,16 @@ class Variants:
     def named(self, name: str, kind: int) -> EntityKey:
         """Return the thing that a user's spelling names, before any merging."""
         label = next((label for label in self._lexicon.normalizers if label in self._types[kind]), "")
-        return kind, normalizer(label, self._lexicon).key(name)
+        return kind, self.qualified(normalizer(label, self._lexicon).key(name), self._lexicon.legal_form_group(name))
+
+    def qualified(self, key: str, legal_form: str) -> str:
+        """Tell "Talmor AG" from "Talmor Inc". The bare name goes with the form that the corpus uses most."""
+        return f"{key} {legal_form}" if legal_form and self._usual_forms.get(key, legal_form) != legal_form else key
 
     def mentioned(self, form: Form) -> EntityKey:
         """Return the thing that a mention's story takes it for, unless the user has said otherwise."""
         kind = self.kinds[form.label]
-        in_story, by_itself = (kind, form.key), (kind, form.own_key)
+        in_story, by_itself = (kind, self.qualified(form.key, form.legal_form)), (kind, form.own_key)
         return by_itself if self._are_apart(in_story, by_itself) else in_story
 
     def resolve(self, thing: EntityKey) -> EntityKey:
@@ -159,10 +179,12 @@ class Variants:
             choices: Counter[EntityKey] = Counter()
             for full, count in fuller[short].items():
                 choices[self.resolve(full)] += count
-            full, count = choices.most_common(1)[0]
+            count, full = max((count, full) for full, count in choices.items())
             if full == short or self._are_apart(short, full):
                 continue
             needed = max(MERGE_SHARE * alone[short], MERGE_MAJORITY * choices.total())
+            if full in self._people and alone[short]:
+                needed = max(needed, WELL_KNOWN_PERSON)
             if count >= needed:
                 self._merged[short] = full
             if alone[short] and 1 / CLOSE < count / needed < CLOSE:
@@ -174,11 +196,19 @@ class Variants:
         fuller: dict[EntityKey, Counter[EntityKey]] = defaultdict(Counter)
         for form, count in counts.items():
             kind, key = thing = self.mentioned(form)
-            if form.spelling and key == form.own_key:
+            if form.spelling and (form.key == form.own_key or key == form.own_key):
                 alone[thing] += count
-            elif form.spelling:
+            elif form.spelling and not key.startswith(ID_PREFIX):
                 fuller[kind, form.own_key][thing] += count
             town = key.rpartition(", ")[0]
             if town and town not in self._lexicon.gazetteer.places and not self._are_apart((kind, town), thing):
                 fuller[kind, town][thing] += count
         return alone, fuller
+
+
+def _usual_legal_forms(counts: Counter[Form]) -> dict[str, str]:
+    uses: Counter[tuple[str, str]] = Counter()
+    for form, count in counts.items():
+        if form.legal_form:
+            uses[form.key, form.legal_form] += count
+    return dict(sorted(uses, key=lambda named: (uses[named], named)))

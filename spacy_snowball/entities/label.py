@@ -4,14 +4,16 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
-from ..corpus.records import Entity
+from ..corpus.records import LinkedEntity
 from ..lang.lexicon import Lexicon
 from ..lang.text import caseless
-from .mentions import ADJECTIVE, ORGANIZATION, PERSON, PLACE, UNKNOWN
+from .cues import SecondOpinion, cues_of
+from .mentions import ADJECTIVE, ORGANIZATION, PERSON, PLACE, PLACES, UNKNOWN
 from .phrases import SAMPLES, Phrase, PhraseCounts, Scan, locate
-from .segment import Segment, Segmenter
+from .segment import POSSESSIVE, Segment, Segmenter
 from .tagger import label_at
 
 # Documents that a name must stand in to be worth more than one look.
@@ -22,7 +24,7 @@ MIN_PRECEDENTS, MIN_AGREEMENT = 3, 0.85
 # and an organisation's if a legal form follows it in this share.
 TITLED_SHARE, LONGEST_PERSON, INCORPORATED_SHARE = 1 / 3, 4, 1 / 10
 SHORTEST_UNTAGGED_NAME = 3
-_CODE = re.compile(r"[a-z]-\d+")  # "M-2", "F-16"
+_CODE = re.compile(r"[a-z]-\d+|\d+(?:st|nd|rd|th)")  # "M-2", "F-16", "21st"
 
 Votes = Mapping[str, Counter[str]]
 # Takes names, and how many looks at each are wanted. It may return votes for other names too.
@@ -34,8 +36,10 @@ class Name(NamedTuple):
 
     start: int
     end: int
+    text: str
     label: str
     standing: int
+    is_guessed: bool  # Nothing settled its label, so the words around a mention may.
 
 
 class NameLabeler:
@@ -43,8 +47,9 @@ class NameLabeler:
 
     def __init__(self, phrase_counts: PhraseCounts, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
-        self._terms = phrase_counts.terms
+        self._terms, self._surroundings = phrase_counts.terms, phrase_counts.surroundings
         self._first_names: set[str] = set()
+        self._guessed: set[str] = set()
         self._segmenter = Segmenter(phrase_counts, lexicon)
         self.segments: dict[Phrase, list[Segment]] = dict(self._segmenter)
         self._counts: Counter[str] = Counter()
@@ -69,19 +74,23 @@ class NameLabeler:
         labels |= self._by_vote(frequent, votes)
         precedents = self._precedents(labels)
         for name, words in self._words.items():
-            if len(words) > 1 and (label := precedents.get((-1, words[-1])) or precedents.get((0, words[0]))):
-                labels.setdefault(name, label)
+            if len(words) > 1 and name not in labels:
+                label = precedents.get((-1, words[-1])) or self._by_given_name(words) or precedents.get((0, words[0]))
+                labels |= {name: label} if label else {}
         rare = [name for name in self._counts if name not in labels]
         labels |= self._by_vote(rare, poll(dict.fromkeys(rare, 1)))
+        self._guessed = set(rare)
+        self._second_opinion = SecondOpinion(self._cues(), labels)
         people = (words for name, words in self._words.items() if labels[name] == PERSON and len(words) > 1)
         self._first_names = {word for word, count in Counter(words[0] for words in people).items() if count > 1}
+        self._first_names.update(self._lexicon.genders)
         return {
             phrase: tuple(self._name(segment, labels[segment.text]) for segment in segments)
             for phrase, segments in self.segments.items()
         }
 
     def names_from_entities(
-        self, tagged: Iterable[tuple[str, Scan, Sequence[Entity]]]
+        self, tagged: Iterable[tuple[str, Scan, Sequence[LinkedEntity]]]
     ) -> dict[Phrase, tuple[Name, ...]]:
         """Let every mention vote, in texts that were tagged in full."""
         votes: dict[str, Counter[str]] = defaultdict(Counter)
@@ -95,11 +104,37 @@ class NameLabeler:
         return self.names(lambda _: votes)
 
     def _name(self, segment: Segment, label: str) -> Name:
+        words, standing = self._words[segment.text], self._standing[self._folded[segment.text]]
         if segment.titled and label in (UNKNOWN, PLACE) and not self._is_common(segment.text):
-            label = PERSON
-        elif self._is_doubtful(segment, label):
-            label = ORGANIZATION
-        return Name(segment.start, segment.end, label, self._standing[self._folded[segment.text]])
+            return Name(segment.start, segment.end, segment.text, PERSON, standing, False)
+        ends = (words[-1], words[0]) if label != ORGANIZATION else words[-1:]  # "Lake Orta"
+        if len(words) > 1 and not self._lexicon.place_endings.isdisjoint(ends) and label not in PLACES and not standing:
+            return Name(segment.start, segment.end, segment.text, PLACE, standing, False)
+        is_guessed = segment.text in self._guessed and not standing
+        label = ORGANIZATION if self._is_doubtful(segment, label) else label
+        if is_guessed and label not in (UNKNOWN, ADJECTIVE) and not any(map(str.isdigit, segment.text)):
+            label = self._second_opinion(segment.text, label)
+        return Name(segment.start, segment.end, segment.text, label, standing, is_guessed and label != UNKNOWN)
+
+    def _cues(self) -> dict[str, list[tuple[str, str]]]:
+        """Return the cues of one mention of each name that is a whole phrase."""
+        seen = (
+            (around, found[0].text, phrase.text)
+            for phrase, around in self._surroundings.items()
+            if len(found := self.segments[phrase]) == 1
+        )
+        chosen = {
+            name: (before, phrase[len(name) :] + after)
+            for (_, before, after), name, phrase in sorted(seen, reverse=True)
+            if phrase.removesuffix(POSSESSIVE) == name
+        }
+        return {name: cues_of(name, *around) for name, around in chosen.items()}
+
+    def _by_given_name(self, words: Sequence[str]) -> str | None:
+        if words[-1] in self._lexicon.name_suffixes and not any(map(self._segmenter.is_common, words[:-1])):
+            return PERSON  # "Yazdegerd II"
+        is_person = words[0].partition("-")[0] in self._lexicon.genders and self._lexicon.of_takers.isdisjoint(words)
+        return PERSON if is_person and not self._segmenter.is_common(words[-1]) and "&" not in words else None
 
     def _is_doubtful(self, segment: Segment, label: str) -> bool:
         """Most names that the tagger cannot place are organisations', and so are its people with no first name."""
@@ -108,8 +143,12 @@ class NameLabeler:
             return is_name and len(segment.text) >= SHORTEST_UNTAGGED_NAME
         words = self._words[segment.text]
         is_rare = self._counts[segment.text] < FREQUENT
-        has_common_word = any(map(self._segmenter.is_common, words[1:])) and words[0] not in self._first_names
-        return label == PERSON and not segment.titled and is_rare and (len(words) == 1 or has_common_word)
+        if label == PERSON and not self._lexicon.and_words.isdisjoint(words):
+            return True
+        if len(words) == 1 and any(map(str.isdigit, words[0])) and (label in (PERSON, PLACE) or "." in words[0]):
+            return True  # "C3.AI"
+        is_odd = len(words) == 1 or any(map(self._segmenter.is_common, words[1:]))
+        return label == PERSON and not segment.titled and is_rare and is_odd and words[0] not in self._first_names
 
     def _by_rule(self, name: str) -> str | None:
         lexicon, words = self._lexicon, self._words[name]
@@ -120,8 +159,11 @@ class NameLabeler:
             return ADJECTIVE
         if self._is_generic(name) or (len(words) == 1 and (len(name) < 2 or self._is_common(name))):
             return UNKNOWN
-        if len(words) > 1 and (words[-1] in lexicon.legal_forms or words[-1] in lexicon.organization_endings):
+        head = next((word for word, after in pairwise(words) if after in lexicon.of_words), "")  # "University of Ulm"
+        if len(words) > 1 and (words[-1] in lexicon.legal_forms or {words[-1], head} & lexicon.organization_endings):
             return ORGANIZATION
+        if len(words) > 2 and not lexicon.named_after.isdisjoint(words[1:]) and words[-1] not in lexicon.place_endings:
+            return ORGANIZATION  # "Loyola University Chicago"
         is_titled = self._titled[name] > TITLED_SHARE * self._counts[name]
         if is_titled and 1 < len(words) <= LONGEST_PERSON and not self._is_common(name):
             return PERSON

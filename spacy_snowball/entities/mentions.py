@@ -3,54 +3,65 @@
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import repeat
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from ..arrays import Ints
 from ..config import TermLists
 from ..lang.lexicon import Lexicon
-from ..lang.text import caseless, one_line
+from ..lang.text import caseless, checksum, one_line
+from .codes import Regexes
 from .normalize import normalizer
+from .values import VALUE_LABELS
 
 ORGANIZATION, PERSON, PLACE, ADJECTIVE = "ORG", "PERSON", "GPE", "NORP"
 # Capitalised, but not known to name anything.
 UNKNOWN = ""
-NOUN_PHRASE = "NP"
+NOUN_PHRASE, WORK = "NP", "WORK_OF_ART"
+PEOPLE, PLACES = frozenset({PERSON, "PER"}), frozenset({PLACE, "LOC"})
 # These are not names, and stay words in a context unless they are an argument.
-QUANTITIES = frozenset({"CARDINAL", "DATE", "MONEY", "ORDINAL", "PERCENT", "QUANTITY", "TIME"})
+QUANTITIES = VALUE_LABELS | {"ORDINAL", "TIME"}
 
 
 class Mention(NamedTuple):
-    """`name` is what it stands for: the full name behind a surname or "the company", or else its own words."""
+    """`name` is what it stands for: the full name behind a surname, "she" or "the company", or else its own words."""
 
     start: int
     end: int
     label: str
     name: str
-    # A common noun that points back at a name.
-    refers: bool = False
+    refers: bool = False  # It is a pronoun or a description, which points back at a name.
+    id: str = ""  # from the user's ruler, linker or spans
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class MentionSources:
-    """Entities (or the spans of a group), noun phrases, and the entries of lists."""
+    """Entities (or the spans of a group), dates and amounts, noun phrases, listed terms and regular expressions."""
 
     entities: bool = True
     span_group: str = ""
+    values: bool = False
     noun_phrases: bool = False
     terms: TermLists = ()
+    regexes: Regexes = ()
 
     def for_labels(self, labels: Collection[str]) -> Self:
         """Use just the sources that these labels need, if they are known."""
-        others = set(labels) - {NOUN_PHRASE} - {label for label, _ in self.terms}
-        return replace(self, entities=bool(others or not labels), noun_phrases=NOUN_PHRASE in labels)
+        if not labels:
+            return self
+        others = set(labels) - {NOUN_PHRASE} - {label for label, _ in (*self.terms, *self.regexes)}
+        values = not VALUE_LABELS.isdisjoint(others)
+        return replace(self, entities=bool(others), values=values, noun_phrases=NOUN_PHRASE in labels)
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        return replace(cls(**data), terms=tuple((label, tuple(listed)) for label, listed in data["terms"]))
+        return TypeAdapter(cls).validate_python(data)
 
 
+ID_PREFIX = "\0"  # of a key that is the user's own id
 DOCUMENT, START, END, SENTENCE_START, SENTENCE_END, FORM = range(6)
 
 
@@ -60,7 +71,8 @@ class Form(NamedTuple):
     label: str
     key: str
     own_key: str
-    spelling: str  # empty for a common noun that refers back
+    spelling: str  # empty for a pronoun or description
+    legal_form: str = ""  # its group, which tells namesakes apart
 
 
 class MentionTable(NamedTuple):
@@ -68,6 +80,8 @@ class MentionTable(NamedTuple):
 
     rows: Ints
     forms: Sequence[Form]
+    # (documents,): a checksum of each text. Wherever one must be chosen, this decides, and not the documents' order.
+    digests: Ints
 
 
 class MarkedText(NamedTuple):
@@ -80,12 +94,16 @@ class MarkedText(NamedTuple):
 
 
 def tabulate(texts: Iterable[MarkedText], lexicon: Lexicon) -> MentionTable:
-    numbers: dict[tuple[str, str, str, bool], int] = {}
+    numbers: dict[tuple[str, str, str, str, bool], int] = {}
     rows: list[int] = []
+    digests = []
     for document, (text, starts, mentions, as_given) in enumerate(texts):
-        for start, end, label, name, refers in mentions:
+        digests.append(checksum(text))
+        for start, end, label, name, refers, given_id in mentions:
             sentence = bisect_right(starts, start)
-            form = numbers.setdefault((label, name, "" if refers else text[start:end], as_given), len(numbers))
+            form = numbers.setdefault(
+                (label, name, given_id, "" if refers else text[start:end], as_given), len(numbers)
+            )
             rows += (document, start, end, starts[sentence - 1], starts[sentence], form)
 
     def key(name: str, label: str, as_given: bool) -> str:
@@ -95,7 +113,22 @@ def tabulate(texts: Iterable[MarkedText], lexicon: Lexicon) -> MentionTable:
         return rules.given_key(name) if as_given else rules.key(name)
 
     forms = []
-    for label, name, written, as_given in numbers:
-        spelling, full = one_line(written), key(name, label, as_given)
-        forms.append(Form(label, full, full if spelling == name else key(spelling, label, as_given), spelling))
-    return MentionTable(np.array(rows, dtype=np.int32).reshape(-1, 6), forms)
+    for label, name, given_id, written, as_given in numbers:
+        spelling = one_line(written)
+        full = ID_PREFIX + given_id if given_id else key(name, label, as_given)
+        own = key(spelling, label, as_given) if given_id or spelling != name else full
+        is_firm = label == ORGANIZATION and " " in name and not given_id
+        forms.append(Form(label, full, own, spelling, lexicon.legal_form_group(name) if is_firm else ""))
+    return MentionTable(np.array(rows, dtype=np.int32).reshape(-1, 6), forms, np.array(digests, dtype=np.uint32))
+
+
+def clear_of(mentions: Sequence[Mention], others: Sequence[Mention], longer: bool = False) -> list[Mention]:
+    """Return the mentions that overlap none of the others or, if `longer`, none that is as long."""
+    if not (mentions and others):
+        return list(mentions)
+    lengths = {offset: one.end - one.start for one in others for offset in range(one.start, one.end)}
+    return [
+        one
+        for one in mentions
+        if max(map(lengths.get, range(one.start, one.end), repeat(0))) < ((one.end - one.start) if longer else 1)
+    ]

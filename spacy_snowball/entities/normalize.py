@@ -1,14 +1,18 @@
 """For each type of entity: which spellings are one thing, what contains what, and which spelling to show."""
 
+import re
 from collections import Counter
 from functools import cache
 
 from .. import registry
 from ..lang.lexicon import Extent, Lexicon
 from ..lang.text import caseless
+from .values import value_reader
 
 # A spelling is common if it has this share of the commonest one's mentions.
 COMMON_SHARE = 0.05
+VALUE_PREFIX = "="  # of a key that is a date or an amount
+_DATE = re.compile(r"(=-?\d{4})(-\d\d)(-\d\d)?")
 
 
 @registry.normalizers("spacy_snowball.name.v1")
@@ -38,7 +42,9 @@ class Normalizer:
         """Return the fullest of the common spellings; for a well-known place, the commonest. Headings come last."""
         counts: Counter[str] = Counter()
         for spelling, count in spellings.items():
-            counts[spelling.removesuffix("'s").rstrip(" ,")] += count
+            counts[
+                (spelling if self._owns_possessive(spelling, spellings) else spelling.removesuffix("'s")).rstrip(" ,")
+            ] += count
         del counts[""]
         enough = COMMON_SHARE * max(counts.values(), default=0)
 
@@ -49,6 +55,27 @@ class Normalizer:
 
         return max((spelling for spelling in counts if counts[spelling] >= enough), key=merit, default=key)
 
+    @staticmethod
+    def _owns_possessive(spelling: str, spellings: Counter[str]) -> bool:
+        """A span may take in a possessive, but "Standard & Poor's" has one again and again."""
+        return spellings[spelling] > 2 * (spellings[spelling.removesuffix("'s")] + 1)
+
+
+@registry.normalizers("spacy_snowball.value.v1")
+class ValueNormalizer(Normalizer):
+    """Takes "$1.7 billion" for "1,700 mln dlrs", and a day for part of its month. Whatever is no value is a name."""
+
+    def key(self, name: str) -> str:
+        if not any(map(str.isdigit, name)):
+            return super().key(name)
+        value = value_reader(self.lexicon).read(name)
+        return VALUE_PREFIX + value.canonical if value and value.canonical else caseless(name)
+
+    def containers(self, key: str) -> tuple[str, ...]:
+        if day := _DATE.fullmatch(key):
+            return (day[1], day[1] + day[2]) if day[3] else (day[1],)
+        return super().containers(key)
+
 
 @registry.normalizers("spacy_snowball.person.v1")
 class PersonNormalizer(Normalizer):
@@ -56,7 +83,8 @@ class PersonNormalizer(Normalizer):
 
     def key(self, name: str) -> str:
         words = self.lexicon.fold(name).split()
-        return " ".join(word for n, word in enumerate(words) if len(word) > 1 or n in (0, len(words) - 1))
+        ends = (0, len(words) - 1)
+        return " ".join(word for n, word in enumerate(words) if n in ends or not (len(word) == 1 or word[0] == '"'))
 
     def given_key(self, name: str) -> str:
         return self.lexicon.fold(name)
@@ -82,7 +110,7 @@ class PlaceNormalizer(Normalizer):
 
 @cache
 def normalizer(label: str, lexicon: Lexicon) -> Normalizer:
-    return registry.look_up(registry.normalizers, lexicon.normalizers.get(label, "spacy_snowball.name.v1"))(lexicon)
+    return registry.look_up(registry.normalizers, lexicon.normalizers.get(label, "spacy_snowball.value.v1"))(lexicon)
 
 
 def _without_hyphen(name: str, lexicon: Lexicon) -> str:

@@ -11,10 +11,11 @@ from .phrases import Phrase, PhraseCounts
 # In this many words of capitals, "IN" is a preposition. In fewer, it may be part of a name.
 WORDS_OF_A_HEADING = 4
 LONGEST_PORTFOLIO = 3
+POSSESSIVE = "'s"
 
 
 class Chunk(NamedTuple):
-    """Words `start` to `end` of a phrase. `link` is the "of", "and" or comma that may join it to the chunk before."""
+    """Words `start` to `end` of a phrase. `link` is the "of", "and", "'s" or comma that may join it to the last."""
 
     start: int
     end: int
@@ -23,7 +24,7 @@ class Chunk(NamedTuple):
 
 
 def bare_words(phrase: str) -> list[str]:
-    return phrase.lower().replace(".", "").replace(",", "").split(" ")
+    return f"{phrase.lower()} ".replace(".", "").replace(",", "").replace("'s ", " ")[:-1].split(" ")
 
 
 def cut(phrase: str, lexicon: Lexicon) -> list[Chunk]:
@@ -48,12 +49,21 @@ def cut(phrase: str, lexicon: Lexicon) -> list[Chunk]:
             start = n + 1
         elif titles[n] or _is_filler(n, start, words, written, lexicon):
             close(n, n + 1)
+        elif written[n].endswith(POSSESSIVE) and "".join(words[n + 1 : n + 2]) not in lexicon.legal_forms:
+            close(n + 1, n + 1, POSSESSIVE)
+        elif n == start and word in lexicon.gazetteer.adjectives and _opens_person(words[n + 1 :], lexicon):
+            close(n + 1, n + 1, "")
         elif n > start and word in lexicon.legal_forms and not _carries_on("".join(words[n + 1 : n + 2]), lexicon):
             close(n + 1, n + 1)
         elif written[n].endswith(",") and words[n + 1] not in lexicon.legal_forms:
             close(n + 1, n + 1, ",")
     close(len(words), len(words))
     return chunks
+
+
+def _opens_person(words: list[str], lexicon: Lexicon) -> bool:
+    is_firm = not lexicon.legal_forms.isdisjoint(words) or not lexicon.organization_endings.isdisjoint(words)
+    return len(words) > 1 and words[0] in lexicon.genders and not is_firm
 
 
 def _carries_on(word: str, lexicon: Lexicon) -> bool:
@@ -64,6 +74,8 @@ def _is_filler(n: int, start: int, words: list[str], written: list[str], lexicon
     """A capitalised "But" or "Monday" is no part of a name, unless it leads a company's: "May Stores Co"."""
     word = words[n]
     is_date = word in lexicon.calendar or ("-" in word and lexicon.calendar.issuperset(word.split("-")))
+    if is_date and n == start and word in lexicon.genders and n + 1 < len(words):  # "Jan Palm"
+        return False
     if not is_date and word not in lexicon.function_words:
         return False
     if not is_date and written[n][1:] != word[1:]:  # "IT", "ON Semiconductor"
@@ -76,7 +88,15 @@ def _is_filler(n: int, start: int, words: list[str], written: list[str], lexicon
 
 
 def _titles(words: list[str], written: list[str], lexicon: Lexicon) -> list[bool]:
-    is_title = [word.rpartition("-")[2] in lexicon.titles for word in words]
+    is_title = [word.rpartition("-")[2] in lexicon.titles or word.replace("-", " ") in lexicon.titles for word in words]
+    if (words[-1] in lexicon.legal_forms or words[-1] in lexicon.organization_endings) and lexicon.of_words.isdisjoint(
+        words
+    ):
+        is_title[0] = False  # "Cardinal Savings Bank"
+    for n, word in enumerate(words[:-1]):
+        follows_name = n and words[n - 1] in lexicon.genders
+        if word in lexicon.titles_before_given_names and words[n + 1] in lexicon.genders and not follows_name:
+            is_title[n] = not written[n].endswith(POSSESSIVE)
     if not any(is_title):
         return is_title
     for n, word in enumerate(words):
@@ -138,6 +158,8 @@ class Segmenter:
         self._chunks = {phrase: by_text[phrase.text] for phrase in phrase_counts.phrases}
         self._alone: Counter[str] = Counter()
         self._companies: Counter[str] = Counter()  # alone, and with a legal form
+        self._possessive: Counter[str] = Counter()
+        self._bare: Counter[str] = Counter()  # with no "'s" and no legal form
         self._together: Counter[tuple[str, str]] = Counter()
         self._capitalised: Counter[str] = Counter()
         for phrase, count in phrase_counts.phrases.items():
@@ -158,8 +180,13 @@ class Segmenter:
         for before, after in pairwise(chunks):
             if after.link and after.link not in self._lexicon.of_words:
                 self._together[self._stem(words, before), self._stem(words, after)] += count
-                paired |= {before, after}
+                paired |= {after} if after.link == POSSESSIVE else {before, after}
+        written = phrase.text.split(" ") if POSSESSIVE in phrase.text else []
         for chunk in chunks:
+            if written and written[chunk.end - 1].endswith(POSSESSIVE):
+                self._possessive[self._stem(words, chunk)] += count
+                continue
+            self._bare[self._stem(words, chunk)] += count * (not self._is_company(words, chunk))
             only_capitalised_by_place = phrase.opens and chunk.start == 0 and not self._is_company(words, chunk)
             if chunk not in paired and not only_capitalised_by_place:
                 self._alone[self._stem(words, chunk)] += count
@@ -176,9 +203,16 @@ class Segmenter:
                 joined.append(chunk)
             previous = chunk
         names = (self._trimmed(words, written, chunk, phrase.opens) for chunk in joined)
-        return [
-            Segment(start, end, " ".join(written[start:end]).rstrip(","), titled) for start, end, _, titled in names
-        ]
+        return [Segment(name.start, name.end, self._spelled(words, written, name), name.titled) for name in names]
+
+    def _spelled(self, words: list[str], written: list[str], name: Chunk) -> str:
+        """Drop a possessive, unless the name is seldom without it: "Standard & Poor's"."""
+        text = " ".join(written[name.start : name.end]).rstrip(",")
+        if not text.endswith(POSSESSIVE):
+            return text
+        uses, bare = self._possessive[words[name.end - 1]], self._bare[words[name.end - 1]]
+        is_its_own = uses > APART + WITHOUT_FIRST_WORD * bare and (name.end - name.start == 1 or "&" in text)
+        return text if is_its_own else text.removesuffix(POSSESSIVE)
 
     def _joins(self, words: list[str], name: Chunk, before: Chunk, after: Chunk) -> bool:
         lexicon, places = self._lexicon, self._lexicon.gazetteer.places
@@ -192,9 +226,21 @@ class Segmenter:
             return second in places and self._is_company(words, after) and not self._is_company(words, before)
         if self._is_company(words, before) or (first in places and second in places):
             return False
+        if after.link == POSSESSIVE:
+            return first not in places and self._is_named_after(words, before, after)
         if after.link == ",":
             return self._are_partners(words, before, after)
         return self._is_one_name(words, before, after)
+
+    def _is_named_after(self, words: list[str], before: Chunk, after: Chunk) -> bool:
+        """Is an owner part of the name, as in "Moody's Investors Service", and no thing of its own?"""
+        first, second = self._stem(words, before), self._stem(words, after)
+        together, lexicon = self._together[first, second], self._lexicon
+        is_generic = any(words[after.start] in ends for ends in (lexicon.organization_endings, lexicon.place_endings))
+        is_usual = is_generic or together > APART or self.is_common(words[after.start])
+        if words[after.start] in lexicon.named_after and not self._companies[first]:
+            return True  # "St. Patrick's Academy"
+        return is_usual and self._bare[first] * APART < together and self._alone[second] <= together
 
     def _are_partners(self, words: list[str], before: Chunk, after: Chunk) -> bool:
         """Does a comma stand within a firm's name, as in "Sears, Roebuck and Co"?"""
@@ -213,6 +259,8 @@ class Segmenter:
         if self._is_company(words, after) or words[after.end - 1] in lexicon.organization_endings:
             if self.is_common(words[after.start]) and (" " not in second or not self._companies[second]):
                 return True  # "Atlas Mining and Development Corp"
+            if " " in first and " " in second and words[before.end - 1] in lexicon.organization_endings:
+                return together > APART  # "Bowdoin College and Harvard Law School"
             return self._alone[second] < together and self._alone[first] <= APART * together
         has_single_word = " " not in first or " " not in second
         return has_single_word and together > 1 + APART * min(self._alone[first], self._alone[second])

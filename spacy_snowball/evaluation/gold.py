@@ -8,7 +8,8 @@ from pathlib import Path
 
 from ..corpus.examples import read_examples
 from ..entities.mentions import PLACE
-from ..entities.normalize import normalizer
+from ..entities.normalize import VALUE_PREFIX, normalizer
+from ..entities.values import DATE
 from ..errors import SnowballError
 from ..lang.lexicon import Lexicon
 from ..result import Row
@@ -91,15 +92,18 @@ class GoldColumn:
         if rows := self._rows.get(key, set()) | agreeing(self._rows_by_town.get(town, ())):
             return rows
         # A well-known place is itself: "New Mexico" is not "Mexico", nor "India" a firm called "Oil India".
-        is_place = key in self._lexicon.gazetteer.places
-        similar = {} if is_place else self._whirl.similar(key, self._similarity)
+        # So is a number: "$1.7 billion" is not like "$17 billion".
+        is_exact = key in self._lexicon.gazetteer.places or key.startswith(VALUE_PREFIX) or any(map(str.isdigit, key))
+        similar = {} if is_exact else self._whirl.similar(key, self._similarity)
         return agreeing(self._rows[max(similar, key=similar.__getitem__)]) if similar else set()
 
     def _key(self, name: str) -> str:
+        if (key := normalizer(DATE, self._lexicon).key(name)).startswith(VALUE_PREFIX):
+            return key
         return normalizer(PLACE, self._lexicon).key(name)  # For anything but a known place, this is the folded name.
 
     def _town(self, name: str) -> str:
-        return self._key(name.partition(",")[0])
+        return key if (key := self._key(name)).startswith(VALUE_PREFIX) else self._key(name.partition(",")[0])
 
 
 class Gold:

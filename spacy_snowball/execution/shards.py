@@ -1,7 +1,6 @@
 """Hold a corpus on disk in shards, and map cached functions over them."""
 
 import errno
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ import srsly
 from ..config import Resources
 from ..corpus.records import Document, Entity
 from ..errors import SnowballError
+from ..lang.text import checksum
 from ..progress import tracked
 from .cache import Cache, Memo, Query, digest
 from .workers import Workers, seldom_collected
@@ -27,6 +27,7 @@ class Shard:
     documents: int
     characters: int
     with_spans: int  # documents whose entities the user marked
+    continuations: int = 0  # passages that go on with a long document
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +48,8 @@ class ShardedCorpus:
         for batch in tracked(batches(documents, characters), "Reading"):
             packed = pack(batch)
             with_spans = sum(doc.spans is not None for doc in batch)
-            shard = Shard(digest(packed), len(batch), sum(len(doc.text) for doc in batch), with_spans)
+            continuations = sum(doc.offset > 0 for doc in batch)
+            shard = Shard(digest(packed), len(batch), sum(len(doc.text) for doc in batch), with_spans, continuations)
             if cache.get(shard.key) is None:
                 cache.put(shard.key, packed)
             shards.append(shard)
@@ -134,7 +136,7 @@ def batches(documents: Iterable[Document], characters: int) -> Iterator[list[Doc
     for document in documents:
         batch.append(document)
         size += len(document.text)
-        lot = zlib.crc32(document.text.encode(errors="replace")) / 2**32
+        lot = checksum(document.text) / 2**32
         chance_of_a_cut = len(document.text) / ((1 - SMALLEST) * characters)
         if size >= LARGEST * characters or (size >= SMALLEST * characters and lot < chance_of_a_cut):
             yield batch
@@ -144,13 +146,15 @@ def batches(documents: Iterable[Document], characters: int) -> Iterator[list[Doc
 
 
 def pack(documents: Sequence[Document]) -> bytes:
-    return srsly.msgpack_dumps([(doc.id, doc.text, doc.spans, dict(doc.fields)) for doc in documents])
+    return srsly.msgpack_dumps(
+        [(doc.id, doc.text, doc.spans, dict(doc.fields), doc.offset, doc.ids) for doc in documents]
+    )
 
 
 def unpack(packed: bytes) -> list[Document]:
     return [
-        Document(doc_id, text, None if spans is None else tuple(map(Entity._make, spans)), fields)
-        for doc_id, text, spans, fields in srsly.msgpack_loads(packed)
+        Document(doc_id, text, None if spans is None else tuple(map(Entity._make, spans)), *rest)
+        for doc_id, text, spans, *rest in srsly.msgpack_loads(packed)
     ]
 
 

@@ -53,6 +53,7 @@ class Gazetteer:
 
 
 MIN_STEM = 4
+NEUTER = "neuter"
 _SHAPES = {str: 'one string of words, such as "a b c"', bool: "true or false", dict: "a [table]", list: "an array"}
 
 
@@ -61,7 +62,7 @@ class Lexicon:
 
     def __init__(self, language: str, additions: str) -> None:
         self.language, self.additions = language, additions
-        shipped = _shipped(language) | _shipped(f"{language}-places")
+        shipped = _all_shipped(language)
         if "function_words" not in shipped:
             shipped["function_words"] = _spacy_stop_words(language)
         added = _parsed(additions)
@@ -88,8 +89,8 @@ class Lexicon:
         self.legal_forms = words("legal_forms")
         self.abbreviations = words("abbreviations")
         self.organization_endings = words("organization_endings")
-        self.organization_nouns = words("organization_nouns")
         self.of_takers = words("of_takers")
+        self.named_after = words("named_after")
         self.of_words = words("of_words")
         self.and_words = words("and_words")
         self.name_particles = words("name_particles")
@@ -101,6 +102,30 @@ class Lexicon:
         self.contrasts = words("contrasts")
         self.false_cues = words("false_cues")
         self.lower_case_cues = words("lower_case_cues")
+        self.titles_before_given_names = words("titles_before_given_names")
+        self.place_endings = words("place_endings")
+        self.work_nouns = words("work_nouns")
+        self.prepositions = words("prepositions")
+        # The label that a common noun describes, and the one that a word shows the name after it to have.
+        nouns = {"GPE": words("place_nouns"), "WORK_OF_ART": self.work_nouns, "ORG": words("organization_nouns")}
+        self.kinds = {noun: label for label, listed in nouns.items() for noun in listed}
+        self.label_cues = cues("label_cues")
+        self.demonstratives = words("demonstratives")
+        self.subordinators = words("subordinators")
+        self.complementizers = words("complementizers")
+        self.participle_endings = words("participle_endings")
+        self.copulas = words("copulas")
+        self.person_cues = words("person_cues")
+        self.compound_endings = words("compound_endings")
+        groups = [group.split() for group in data.get("legal_form_groups", ())]
+        self.legal_form_groups = {form: group[0] for group in groups for form in group}
+        self.genders = cues("given_names")
+        pronouns = dict(data.get("pronouns", {}))
+        self.possessives = _words(pronouns.pop("possessive", ""))
+        self.object_pronouns = _words(pronouns.pop("object", ""))
+        self.pronouns = {word: gender for gender, listed in pronouns.items() for word in _words(listed)}
+        self.scales = {word: int(power) for word, power in cues("scales").items()}
+        self.currencies, self.units, self.eras = cues("currencies"), cues("units"), cues("eras")
         self.stances = cues("stances")
         self.stances_before = cues("stances_before")
         self.stances_after = cues("stances_after")
@@ -114,7 +139,7 @@ class Lexicon:
     @lru_cache(maxsize=NAMES_REMEMBERED)  # noqa: B019 (a lexicon lasts as long as the process)
     def fold(self, name: str) -> str:
         """Return what the spellings of a name share: no case, possessive, leading article or legal form."""
-        words = caseless(name).replace(",", " ").split()
+        words = caseless(name).replace(",", " ").replace("!", "").split()
         if len(words) > 1 and words[0] in self.definite_articles:
             del words[0]
         length = len(words)
@@ -124,6 +149,10 @@ class Lexicon:
         if len(words) < length and len(words) > 1 and words[-1] == "&":
             words.pop()
         return " ".join(words) or name.casefold()
+
+    def legal_form_group(self, name: str) -> str:
+        """Return what the legal forms that one firm is given by turns share, or nothing if the name has none."""
+        return self.legal_form_groups.get(form := caseless(name).rpartition(" ")[2], form * (form in self.legal_forms))
 
     def stem(self, word: str) -> str:
         """Cut the longest ending that leaves a stem, so that "killed" and "killing" share their evidence."""
@@ -137,7 +166,9 @@ class Lexicon:
 def lexicon(language: str, additions: str = "") -> Lexicon:
     try:
         return Lexicon(language, additions)
-    except (AttributeError, TypeError) as error:
+    except SnowballError:
+        raise
+    except (AttributeError, TypeError, ValueError) as error:
         raise SnowballError(f"The language file is not laid out like the package's en.toml: {error}") from error
 
 
@@ -145,6 +176,10 @@ def _words(listed: str) -> frozenset[str]:
     return frozenset(
         word.replace("_", " ") for word in composed(listed).lower().replace(",", " ").replace(".", "").split()
     )
+
+
+def _all_shipped(language: str) -> dict[str, Any]:
+    return _shipped(language) | _shipped(f"{language}-places") | _shipped(f"{language}-names")
 
 
 def _shipped(name: str) -> dict[str, Any]:
@@ -157,7 +192,7 @@ def _parsed(additions: str) -> dict[str, Any]:
         data = tomllib.loads(additions)
     except tomllib.TOMLDecodeError as error:
         raise SnowballError(f"The language file is not valid TOML: {error}") from error
-    known = _shipped("en") | _shipped("en-places") if data else {}
+    known = _all_shipped("en") if data else {}
     for name, value in data.items():
         if name not in known:
             raise SnowballError(f"The language file has no list called {name!r}. Choose from: {', '.join(known)}.")

@@ -1,28 +1,57 @@
 """Cut plain text into sentences, with no model."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from math import inf
+from statistics import median
+from typing import Any
 
-from ..corpus.records import Entity
 from .lexicon import Lexicon
 from .text import composed
 
-# A single line break ends nothing, so hard-wrapped text reads as unwrapped.
 _BREAK = re.compile(r"""[.!?]["')\]]*\s+(?=["'(<]*([\w\u0300-\u036f]+\.?)?)|\n *\n\s*|[。！？]\s*""")
 _INDENT = re.compile(r"\n +(?=[A-Z])")
 _FLUSH_WRAP, _INDENTED_WRAP = re.compile(r"\n[a-z]"), re.compile(r"\n +[a-z]")
 _NO_WORDS = re.compile(r"\W*+")
+_LINE_WITH_CAPITAL = re.compile(r"\n *(?=([A-Z][^\s,]*|[-*•] |\d+[.)] ))")
+_WRAPPED_LINE = re.compile(r"^(.+)\n *[a-z]", re.MULTILINE)
 LONGEST_ABBREVIATION = 10
+# A line that stops short of this share of the text's width, with room for the next word, was ended on purpose.
+FULL_LINE = 0.7
 
 
-def sentence_starts(text: str, lexicon: Lexicon, entities: Iterable[Entity] = ()) -> list[int]:
+def sentence_starts(text: str, lexicon: Lexicon, entities: Iterable[Sequence[Any]] = ()) -> list[int]:
     """Return where each sentence starts, and last of all the text's length. No entity is cut in two."""
     starts = [0, *(found.end() for found in _BREAK.finditer(text) if _ends_sentence(text, found, lexicon))]
     # Where wrapped lines start at the margin, and only there, an indented one starts a paragraph or a table's row.
     if "\n " in text and _FLUSH_WRAP.search(text) and not _INDENTED_WRAP.search(text):
         starts = sorted({*starts, *(found.end() for found in _INDENT.finditer(text))})
-    inside = {offset for start, end, _ in (entities if starts[1:] else ()) for offset in range(start + 1, end)}
+    if "\n" in text:
+        starts = sorted({*starts, *_line_starts(text, set(starts), lexicon)})
+    inside = {offset for start, end, *_ in (entities if starts[1:] else ()) for offset in range(start + 1, end)}
     return [*(start for start in starts if start not in inside and start < len(text)), len(text)]
+
+
+def _line_starts(text: str, starts: set[int], lexicon: Lexicon) -> Iterator[int]:
+    """Yield the starts of lines that follow a heading, a byline or a list item. Other breaks only wrap the text."""
+    width = None
+    for found in _LINE_WITH_CAPITAL.finditer(text):
+        begin = text.rfind("\n", 0, found.start()) + 1
+        line, following = text[begin : found.start()].strip(), found[1]
+        begin = text.index(line[:1], begin)
+        if found.end() in starts or begin not in starts or not line:
+            continue
+        is_unfinished = line[-1] in ",&'" or line.rpartition(" ")[2] in lexicon.function_words | lexicon.name_particles
+        if not following.endswith(" ") and (is_unfinished or following.lower().rstrip(".") in lexicon.legal_forms):
+            continue
+        if width is None:
+            lengths = [len(wrapped) for wrapped in _WRAPPED_LINE.findall(text)]
+            # Where no line goes on in lower case, lines with no full stop are a list. Else the longest shows the width.
+            is_list = text.strip().count("\n") > 1 and not text.isupper() and text.rstrip(" \n\"')")[-1] not in ".!?"
+            width = median(lengths) if lengths else inf if is_list else max(map(len, text.splitlines()))
+        if following.endswith(" ") or len(line) + len(following) < FULL_LINE * width:
+            starts.add(found.end())
+            yield found.end()
 
 
 def opens_sentence(text: str, sentence_start: int, offset: int) -> bool:
@@ -34,7 +63,9 @@ def _ends_sentence(text: str, found: re.Match[str], lexicon: Lexicon) -> bool:
     if mark not in ".!?" or found[0].count("\n") > 1:
         return True
     if mark != ".":
-        return not following.islower()
+        return not (
+            following.islower() or following.lower().rstrip(".") in lexicon.legal_forms - lexicon.function_words
+        )
     word, next_word = _word_before(text, found.start()), following.lower().rstrip(".")
     bare, places = word.replace(".", ""), lexicon.gazetteer.places
     if bare in lexicon.legal_forms or bare in lexicon.gazetteer.abbreviations:

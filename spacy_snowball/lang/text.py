@@ -2,14 +2,21 @@
 
 import re
 import unicodedata
+import zlib
 from array import array
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING, Any
 
 import regex
 
+if TYPE_CHECKING:
+    from .lexicon import Lexicon
+
 # Stands in for characters to be passed over, so that offsets still hold. It ends a name, and is never a term.
 BLANK = "\0"
+# Stands in for a break inside a word. To the `regex` module it is a word character.
+GLUE = "\u200d"
 # Names recur so often that it pays to remember what was worked out for the latest ones.
 NAMES_REMEMBERED = 100_000
 
@@ -19,15 +26,18 @@ _PLAIN_CHARACTERS = {
     **dict.fromkeys("‐‑‒–−", "-"),
     **dict.fromkeys("\r\t\u00a0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
     **dict.fromkeys("\ufeff\u200b", " "),
+    "\u00ad": GLUE,
 }
 _PLAIN_ASCII = [pair for pair in _PLAIN_CHARACTERS.items() if pair[0].isascii()]
+_BROKEN_WORD = re.compile(r"-(?<=[^\W\d]-) ?\n *(?=([^\W\d]+))")
 _SYMBOL = r"[A-Z0-9]{1,8}[a-z_]{0,2}"
 _BRACKETED_TICKER = re.compile(
     rf"\(\s*(?:[A-Z][A-Za-z]{{1,7}}:\s*[A-Z.]{{1,7}}|{_SYMBOL}\.[A-Z]{{1,3}})\s*\)|<{_SYMBOL}(?:\.[A-Z]{{1,3}}){{0,2}}>"
 )
-# "9983.T". Searching for the full stop, and only then looking back, is ten times faster.
+# "Acme Co 9983.T". Searching for the full stop, and only then looking back, is ten times faster.
 _TICKER_ENDING = re.compile(r"\.[A-Z]{1,2}\b(?!\.[A-Z])")
-_TICKER_BEGINNING, _LONGEST_SYMBOL = re.compile(r"(?<=\s)[A-Z0-9]{2,8}(?:_?[a-z])?$"), 10
+_TICKER_BEGINNING, _NAME_AND_SYMBOL = re.compile(r"([A-Z][\w&'.-]*|plc)\s+([A-Z0-9]{2,8}(?:_?[a-z])?)$"), 36
+_IDLE_STOP = re.compile(r"(\S*[\d@]\S*[^\s.]|[^\s.]\S*\d|\.\d\S*)|\.")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
 _TERM = regex.compile(
     rf"</?[a-z][a-z0-9]{{0,5}}>|'(?:s|ll)\b|n't\b|\d+(?:[.,]\d+)*|[^\W{_UNSPACED}]+?(?=n't\b)|[^\W{_UNSPACED}]+|[^\s<>{BLANK}]"
@@ -38,30 +48,43 @@ _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
-def plain(text: str, keep: Iterable[tuple[int, int, str]] = ()) -> str:
-    """Return a text of the same length, with straight quotes and ordinary spaces.
-
-    Stock tickers are blanked out, unless one of them is among the spans to `keep`.
-    """
+def straightened(text: str) -> str:
+    """Return a text of the same length, with straight quotes and ordinary spaces."""
     for fancy, ordinary in _PLAIN_ASCII if text.isascii() else _PLAIN_CHARACTERS.items():
         text = text.replace(fancy, ordinary)
-    blanked = _without_tickers(text)
-    return text if BLANK not in blanked or any(BLANK in blanked[start:end] for start, end, _ in keep) else blanked
+    return text
 
 
-def _without_tickers(text: str) -> str:
-    text = _BRACKETED_TICKER.sub(lambda match: BLANK * len(match[0]), text)
-    pieces, done = [], 0
+def plain(text: str, lexicon: "Lexicon") -> str:
+    """Return a straightened text of the same length, in which words that were broken at a line's end are whole."""
+    text = straightened(text)
+
+    def mend(broken: re.Match[str]) -> str:
+        rest = broken[1]
+        is_word = not rest.islower() or rest in lexicon.compound_endings or rest in lexicon.conjunctions
+        return ("-" if is_word else GLUE) + GLUE * (len(broken[0]) - 1)
+
+    return _BROKEN_WORD.sub(mend, text) if "-\n" in text or "- \n" in text else text
+
+
+def without_tickers(text: str, lexicon: "Lexicon", keep: Sequence[Sequence[Any]] = ()) -> str:
+    """Blank the stock tickers that annotate names, so that they part no wording. Those in a span to `keep` stay."""
+    found = [ticker.span() for ticker in _BRACKETED_TICKER.finditer(text)]
     for ending in _TICKER_ENDING.finditer(text):
-        if beginning := _TICKER_BEGINNING.search(text, max(ending.start() - _LONGEST_SYMBOL, done), ending.start()):
-            pieces += [text[done : beginning.start()], BLANK * (ending.end() - beginning.start())]
-            done = ending.end()
+        beginning = _TICKER_BEGINNING.search(text, max(ending.start() - _NAME_AND_SYMBOL, 0), ending.start())
+        if beginning and beginning[1].lower() not in lexicon.function_words - lexicon.legal_forms:  # "But C3.AI"
+            found.append((beginning.start(2), ending.end()))
+    pieces, done = [], 0
+    for start, end in sorted(found):
+        if start >= done and not any(span[0] < end and start < span[1] for span in keep):
+            pieces += [text[done:start], BLANK * (end - start)]
+            done = end
     return "".join([*pieces, text[done:]])
 
 
 def composed(text: str) -> str:
     """Return a text in which a letter and its accent are one character. It may be shorter."""
-    return unicodedata.normalize("NFC", text)
+    return text if text.isascii() else unicodedata.normalize("NFC", text.replace(GLUE, ""))
 
 
 def one_line(text: str) -> str:
@@ -91,10 +114,10 @@ def terms(text: str) -> list[str]:
 
 @lru_cache(maxsize=NAMES_REMEMBERED)
 def caseless(name: str) -> str:
-    """Return a name without case, accents, full stops or a possessive."""
+    """Return a name without case, accents, a possessive, or full stops outside numbers and codes."""
     if not name.isascii():
-        name = _ACCENTS.sub("", unicodedata.normalize("NFKD", plain(name)))
-    return " ".join(name.casefold().replace(".", "").split()).removesuffix("'s").rstrip(" ',;:")
+        name = _ACCENTS.sub("", unicodedata.normalize("NFKD", straightened(name).replace(GLUE, "")))
+    return " ".join(_IDLE_STOP.sub(r"\1", name.casefold()).split()).removesuffix("'s").rstrip(" ',;:")
 
 
 # Only the first words are looked at, and only the longer ones count as lower case: Title Case has "of" and "the" too.
@@ -109,3 +132,13 @@ def is_sentence_case(text: str) -> bool:
     long_lower = len([word for word in words if len(word) >= LONG_WORD and word.islower()])
     capitalised = len([word for word in words if not word.islower() and word != word.lower()])
     return 0 < FEWEST_CAPITALS * long_lower <= capitalised <= MOST_CAPITALS * long_lower
+
+
+def any_of(words: Iterable[str]) -> str:
+    """Return a regular expression for any of some words, the longest first, however their accents are stored."""
+    spellings = {unicodedata.normalize(form, word) for word in words for form in ("NFC", "NFD")}
+    return "|".join(map(regex.escape, sorted(spellings, key=lambda word: (-len(word), word)))) or "(?!)"
+
+
+def checksum(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))

@@ -4,6 +4,7 @@ import csv
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 from ..corpus.sheets import defuse, restore
@@ -30,12 +31,26 @@ def _printed(cell: object) -> object:
 
 
 def write_table(path: Path, result: Result) -> None:
+    """After the fixed columns come those of any argument's values or ids."""
+    further = {
+        f"{column}_{name}": [getattr(row, f"{name}s")[n] for row in result.rows]
+        for name in ("value", "id")
+        for n, column in enumerate(result.columns)
+        if any(any(getattr(row, f"{name}s")[n : n + 1]) for row in result.rows)
+    }
     write_csv(
         path,
-        (*result.columns, "confidence", "mentions", "documents", "given"),
+        (*result.columns, "confidence", "mentions", "documents", "given", *further),
         (
-            (*row.cells, row.confidence, len(row.evidence), len({e.doc_id for e in row.evidence}), row.round == 0)
-            for row in result.rows
+            (
+                *row.cells,
+                row.confidence,
+                len(row.evidence),
+                len({e.doc_id for e in row.evidence}),
+                row.round == 0,
+                *more,
+            )
+            for row, *more in zip(result.rows, *further.values(), strict=True)
         ),
     )
 
@@ -51,7 +66,9 @@ def read_table(path: Path) -> Result:
                 cells=tuple(map(restore, record[:width])),
                 confidence=float(record[width]),
                 evidence=(),
-                round=0 if header[-1] == "given" and record[-1].lower() == "true" else None,
+                round=0
+                if dict(zip(header[width:], record[width:], strict=False)).get("given", "").lower() == "true"
+                else None,
             )
             for record in records
         ]
@@ -89,8 +106,8 @@ def write_evidence(path: Path, result: Result) -> None:
                 "sentence": mention.sentence,
                 "sentence_start": mention.sentence_start,
                 "spans": [
-                    {"start": start, "end": end, "text": text}
-                    for (start, end), text in zip(mention.spans, mention.names, strict=True)
+                    {"start": start, "end": end, "text": text} | ({"refers_to": name} if name else {})
+                    for (start, end), text, name in zip_longest(mention.spans, mention.names, mention.refers_to)
                 ],
                 "confidence": round(mention.confidence, DECIMALS),
                 "pattern": mention.pattern,
@@ -112,6 +129,8 @@ def read_evidence(path: Path) -> dict[tuple[str, ...], list[Evidence]]:
             try:
                 record = json.loads(line)
                 cells = tuple(record.pop("row"))
+                if any(names := tuple(span.get("refers_to", "") for span in record["spans"])):
+                    record["refers_to"] = names
                 record["spans"] = tuple((span["start"], span["end"]) for span in record["spans"])
                 mentions[cells].append(Evidence(**record))
             except (ValueError, LookupError, TypeError, AttributeError):
@@ -133,7 +152,7 @@ def write_relationships(path: Path, result: Result, types: Sequence[str]) -> Non
 def _relationship(mention: Evidence, types: Sequence[str]) -> dict[str, object]:
     pieces = mention.pieces()
     before, between, after = (text.split() for text, _ in pieces[::2])
-    first, second = mention.names
+    first, second = (name or written for written, name in zip_longest(mention.names, mention.refers_to))
     return {
         "entity_1": first,
         "entity_2": second,

@@ -13,9 +13,9 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Span
 from spacy.util import filter_spans
 
-from ..corpus.records import Document
+from ..corpus.records import Document, id_of
 from ..entities.detect import mark
-from ..entities.mentions import END, FORM, NOUN_PHRASE, START, MarkedText, Mention, MentionSources
+from ..entities.mentions import END, FORM, ID_PREFIX, NOUN_PHRASE, START, Form, MarkedText, Mention, MentionSources
 from ..entities.tagger import entities_of
 from ..errors import SnowballError
 from ..execution.pipelines import needed_by
@@ -64,12 +64,18 @@ class LearningPipe(Pipe, Generic[Learned]):
         disabled = [name for name in names[: names.index(self.name)] if name in nlp.disabled]
 
         def annotate(documents: Iterable[Document]) -> Iterator[Doc]:
-            pairs = ((document.text, document.spans) for document in documents)
+            pairs = (
+                (document.text, None if document.spans is None else document.linked_spans) for document in documents
+            )
             ours = [name for name in nlp.pipe_names if name in names[names.index(self.name) :]]
             for doc, spans in nlp.pipe(pairs, as_tuples=True, disable=ours, batch_size=32):
                 if spans is not None:
                     doc.spans.pop(MENTIONS, None)
-                    doc.set_ents(filter_spans(covering(doc, span.start, span.end, label=span.label) for span in spans))
+                    doc.set_ents(
+                        filter_spans(
+                            covering(doc, span.start, span.end, label=span.label, span_id=span.id) for span in spans
+                        )
+                    )
                 yield doc
 
         with (
@@ -98,7 +104,6 @@ class LearningPipe(Pipe, Generic[Learned]):
 
 # The span group in which `snowball_names` leaves its mentions. A span's id is the name that it stands for.
 MENTIONS = "snowball_mentions"
-REFERENCE = "reference"
 
 
 def read_docs(
@@ -116,12 +121,19 @@ def read_docs(
 
 def argument_spans(doc: Doc, occurrences: Occurrences) -> Iterator[tuple[Span, ...]]:
     """Yield the arguments of each occurrence in a collection of one Doc."""
-    rows, forms = occurrences.corpus.tables[0]
+    rows, forms, _ = table = occurrences.corpus.tables[0]
+    entities = occurrences.index.entities(table)
+
+    def identity(form: Form, mention: int) -> str:
+        """The user's own id, or else the name that a pronoun or description stands for."""
+        if form.key.startswith(ID_PREFIX):
+            return form.key.removeprefix(ID_PREFIX)
+        return "" if form.spelling else occurrences.index.name(int(entities[mention]))
 
     @cache
     def span(mention: int) -> Span:
         start, end, form = rows[mention, [START, END, FORM]].tolist()
-        return covering(doc, start, end, label=forms[form].label)
+        return covering(doc, start, end, label=forms[form].label, span_id=identity(forms[form], mention))
 
     return (tuple(map(span, mentions)) for mentions in occurrences.mentions.tolist())
 
@@ -152,17 +164,17 @@ def _marked(doc: Doc, nlp: Language, lexicon: Lexicon, sources: MentionSources, 
         raise SnowballError(f"{component!r} takes Docs, not {type(doc).__name__}. Pass nlp.pipe(texts).")
     extra = entities_of(doc, NOUN_PHRASE) if sources.noun_phrases else []
     if not sources.entities:
-        return mark(plain(doc.text), lexicon, extra=extra, terms=sources.terms)
+        return mark(plain(doc.text, lexicon), lexicon, sources, extra=extra)
     if sources.span_group and sources.span_group not in doc.spans:
         raise SnowballError(f"{component!r} needs doc.spans[{sources.span_group!r}], but nothing before it sets that.")
     if not sources.span_group:
         require_entities(doc, nlp, component)
     names = None
     if MENTIONS in doc.spans and not sources.span_group:
+        ids = {entity.start_char: id_of(entity) for entity in doc.ents}
         names = [
-            Mention(span.start_char, span.end_char, span.label_, span.id_, refers=span.kb_id_ == REFERENCE)
+            Mention(span.start_char, span.end_char, span.label_, span.id_, id=ids.get(span.start_char, ""))
             for span in doc.spans[MENTIONS]
         ]
     entities = entities_of(doc, sources.span_group)
-    text = plain(doc.text, keep=entities if names is None else ())
-    return mark(text, lexicon, entities=entities, names=names, extra=extra, terms=sources.terms)
+    return mark(plain(doc.text, lexicon), lexicon, sources, entities=entities, names=names, extra=extra)

@@ -52,6 +52,8 @@ def _relations_factory(stage: str = "") -> Callable[..., Pipe]:
         strategy: str,
         key: str,
         types: str | None,
+        symmetric: bool,
+        regex: dict,
         span_group: str,
         min_confidence: float | None,
         settings: dict,

@@ -59,7 +59,7 @@ def set_relations(doc: Doc, found: Iterable[Relation], source: str = "gold") -> 
     store = _store(doc)
     for key in _keys(doc):
         store[key] = [record for record in store[key] or () if record["source"] != source]
-    words = cache(lambda span: (span.text, span.label_))  # A name stands in many candidates.
+    words = cache(lambda span: (span.text, span.label_, span.id_))  # A name stands in many candidates.
     for relation in found:
         start = relation.head.start_char
         args = [(span.start_char - start, *words(span)) for span in relation.args]
@@ -73,7 +73,7 @@ def add_opinion(doc: Doc, judged: Relation) -> bool:
     """
     records = list(_store(doc).get(_key(judged)) or ())
     place = [(start - judged.head.start_char, end - start) for start, end in judged.offsets]
-    same = [one for one in records if [(offset, len(text)) for offset, text, _ in one["args"]] == place]
+    same = [one for one in records if [(offset, len(text)) for offset, text, *_ in one["args"]] == place]
     if not same:
         return False
     old = next((one for one in same if one["label"] in ("", judged.label)), None)
@@ -107,7 +107,7 @@ def _read(doc: Doc, accepted_only: bool) -> Iterator[Relation]:
     for key in sorted(_keys(doc)):
         for record in _store(doc)[key] or ():
             if record["accepted"] or not accepted_only:
-                args = [span(key[2] + offset, text, label) for offset, text, label in record["args"]]
+                args = [span(key[2] + offset, *words) for offset, *words in record["args"]]
                 if all(args):
                     yield Relation(args=tuple(filter(None, args)), **{name: record[name] for name in _VALUES})
 
@@ -130,8 +130,8 @@ def _keys(doc: Doc) -> list[tuple[Any, ...]]:
     return [key for key in _store(doc) if isinstance(key, tuple) and key[:2] == ("._.", LINKS)]
 
 
-def _span(doc: Doc, start: int, text: str, label: str) -> Span | None:
-    span = doc.char_span(start, start + len(text), label=label) if start >= 0 else None
+def _span(doc: Doc, start: int, text: str, label: str, span_id: str = "") -> Span | None:
+    span = doc.char_span(start, start + len(text), label=label, span_id=span_id) if start >= 0 else None
     return span if span is not None and span.text == text else None
 
 

@@ -20,7 +20,7 @@ from ..relations.model import Model
 from ..relations.occurrences import Occurrences
 from ..relations.statements import Schema
 from ..relations.strategy import Strategy
-from ..relations.supervision import RunConfig, explain_missing
+from ..relations.supervision import RunConfig, explain_missing, sources_for
 from ..result import UNNAMED, PatternSummary
 from .base import LearningPipe, argument_spans, fitting, read_docs
 from .records import Relation, add_opinion, register_extensions, set_relations
@@ -36,7 +36,8 @@ class SnowballRelations(LearningPipe[Model]):
         register_extensions()
         self.nlp, self.name, self.config, self.scorer = nlp, name, config, scorer
         self.label, self.min_confidence = config.label or UNNAMED, config.min_confidence
-        self._labels = Schema.parse(config.types).labels if config.types else frozenset()
+        if config.types:
+            Schema.parse(config.types)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -88,11 +89,9 @@ class SnowballRelations(LearningPipe[Model]):
 
     def _fit(self, docs: Iterable[Doc], given: Mapping[str, Any]) -> None:
         config = RunConfig(**{**dict(self.config), **given})
-        sources = MentionSources(span_group=config.span_group, terms=config.terms).for_labels(self._labels)
+        language = lexicon(self.nlp.lang or "xx", config.language_additions)
         with fitting():
-            corpus = read_docs(
-                docs, self.nlp, lexicon(self.nlp.lang or "xx", config.language_additions), sources, self.name
-            )
+            corpus = read_docs(docs, self.nlp, language, sources_for(config, language), self.name)
         if not corpus.documents(0):
             raise SnowballError("There are no Docs to learn from. A stream such as nlp.pipe(texts) can be read once.")
         fitted = Trainer(corpus, config).fit()

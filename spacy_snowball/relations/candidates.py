@@ -12,17 +12,20 @@ from ..arrays import Bools, Ints
 from ..corpus.records import Document
 from ..entities.mentions import (
     DOCUMENT,
+    END,
     FORM,
     NOUN_PHRASE,
     QUANTITIES,
     SENTENCE_END,
     SENTENCE_START,
+    START,
     Form,
     MentionTable,
 )
+from ..entities.segment import POSSESSIVE
 from ..errors import SnowballError
 from ..lang.lexicon import Lexicon
-from ..lang.text import is_sentence_case, plain, terms
+from ..lang.text import is_sentence_case, plain, terms, without_tickers
 from . import clauses
 from .statements import LISTED, REFERRING, SIDE_TERMS, Context, Schema, slot
 
@@ -59,10 +62,12 @@ def build_shard(
     rows = np.flatnonzero(_in_promising_sentence(table, schema))
     numbered = zip(rows.tolist(), table.rows[rows].tolist(), strict=True)
     for document, in_document in groupby(numbered, key=lambda mention: mention[1][DOCUMENT]):
-        text = plain(documents[document].text, keep=documents[document].spans or ())
-        for _, in_sentence in groupby(in_document, key=lambda mention: mention[1][SENTENCE_START]):
+        mentions = list(in_document)
+        spans = [row[START : END + 1] for _, row in mentions]
+        text = without_tickers(plain(documents[document].text, lexicon), lexicon, keep=spans)
+        for _, in_sentence in groupby(mentions, key=lambda mention: mention[1][SENTENCE_START]):
             sentence, placed = _read_sentence(text, list(in_sentence), table.forms, schema, lexicon)
-            for arguments in _tuples(placed, schema, documents[document].id):
+            for arguments in _tuples(sentence, placed, schema, documents[document].id):
                 context = _context(sentence, arguments, lexicon)
                 if schema.only_noun_phrases and not _links_directly(context):
                     continue
@@ -94,7 +99,7 @@ def _read_sentence(
     labels = schema.labels
     bounds = mentions[0][1][SENTENCE_START], mentions[0][1][SENTENCE_END]
     names = _names_like_cues(text, *bounds, lexicon)  # by start: an end, and the one term that stands for the stretch
-    wanted = []
+    wanted, possessives = [], set()
     for row, (_, start, end, _, _, number) in mentions:
         form = forms[number]
         is_wanted = form.label in labels
@@ -103,12 +108,16 @@ def _read_sentence(
             names[start] = end, f"<{form.label}>"
         if is_wanted:
             wanted.append((row, start, end, form))
+            if not form.spelling and text[start:end].lower() in lexicon.possessives:
+                possessives.add(end)
     cuts = {*bounds, *names, *(end for end, _ in names.values())}
     cuts.update(offset for _, start, end, _ in wanted for offset in (start, end))
     sentence: list[str] = []
     position, covered = {}, 0
     for start, end in pairwise(sorted(cuts)):
         position[start] = len(sentence)
+        if start in possessives:  # "Her father" reads as "Ada's father" does.
+            sentence.append(POSSESSIVE)
         if start >= covered and start in names:
             covered, label = names[start]
             sentence.append(label)
@@ -132,7 +141,7 @@ def _capitalised_cues(lexicon: Lexicon) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{cues})\b")
 
 
-def _tuples(placed: list[_Placed], schema: Schema, document: str) -> Iterator[tuple[_Placed, ...]]:
+def _tuples(sentence: list[str], placed: list[_Placed], schema: Schema, document: str) -> Iterator[tuple[_Placed, ...]]:
     """Yield each way to fill the arguments, in the schema's order, from mentions within reach of the first."""
     reach = schema.max_gap
     for n, first in enumerate(placed):
@@ -142,18 +151,31 @@ def _tuples(placed: list[_Placed], schema: Schema, document: str) -> Iterator[tu
                 f"Document {document!r} has over {MAX_NEIGHBOURS} entities within {reach} words of each other. "
                 "Remove the spans that overlap."
             )
-        for argument, labels in enumerate(schema.types):
+        for argument, labels in enumerate(schema.types[: 1 if schema.symmetric else None]):
             if near and first.form.label in labels:
                 filled: list[tuple[_Placed, ...]] = [()]
                 for other, other_labels in enumerate(schema.types):
                     options = [first] if other == argument else [m for m in near if m.form.label in other_labels]
                     filled = [(*some, m) for some in filled for m in options if all(_apart(m, s) for s in some)]
-                yield from filled
+                around = placed[max(n - MAX_NEIGHBOURS, 0) : n + len(near) + 1]
+                yield from (some for some in filled if not _is_roundabout(some, around, sentence))
+
+
+def _is_roundabout(arguments: tuple[_Placed, ...], placed: list[_Placed], sentence: list[str]) -> bool:
+    """Does a pronoun stand for an argument, though the sentence has a more direct mention of it?"""
+    rows = [one.row for one in arguments]
+    for pronoun in (one for one in arguments if not one.form.spelling):
+        # "Acme, based in Oslo, said it" adds nothing to the name, but "Ada met Anne, her aunt" does.
+        adds_nothing = pronoun.row == max(rows) and sentence[pronoun.end : pronoun.end + 1] != [POSSESSIVE]
+        others = (one.row for one in placed if one.form.key == pronoun.form.key and one.row not in rows)
+        if any(row < max(rows) and (adds_nothing or row > min(rows)) for row in others):
+            return True
+    return False
 
 
 def _apart(one: _Placed, other: _Placed) -> bool:
     overlap = one.first_character < other.end_character and other.first_character < one.end_character
-    return not overlap and one.form.key != other.form.key
+    return not overlap and (one.form.key, one.form.legal_form) != (other.form.key, other.form.legal_form)
 
 
 def _context(sentence: list[str], arguments: tuple[_Placed, ...], lexicon: Lexicon) -> Context:

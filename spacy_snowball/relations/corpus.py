@@ -1,10 +1,14 @@
 """Texts with their mentions: a few Docs in memory, or a corpus in the cache."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
+from functools import partial
 from pathlib import Path
+from typing import Self
 
 from ..corpus.records import Document
 from ..entities.detect import Tagging, find_mentions
+from ..entities.known import with_known_names
 from ..entities.mentions import MarkedText, MentionSources, MentionTable, tabulate
 from ..execution.cache import digest
 from ..execution.shards import ShardedCorpus
@@ -27,6 +31,7 @@ class AnnotatedCorpus:
         self.tables: Sequence[MentionTable] = [tabulate(texts, lexicon)]
         # Whether names are spelled as someone else marked them, and not merged with their variants.
         self.as_given = all(text.as_given for text in texts)
+        self.is_marked = False  # by the user, who then has had their word on every name
         self._documents = [Document(str(n), marked.text) for n, marked in enumerate(texts)]
 
     def provides(self, needs: Collection[str]) -> bool:
@@ -39,12 +44,24 @@ class AnnotatedCorpus:
     def documents(self, shard: int) -> Sequence[Document]:
         return self._documents
 
+    def with_names(self, labels: Mapping[str, str]) -> Self:
+        """Return a copy in which some names have these labels, whatever the tagger made of them."""
+        amended = copy(self)
+        amended.tables = [
+            with_known_names(table, partial(self.documents, n), labels, self.lexicon)
+            for n, table in enumerate(self.tables)
+        ]
+        return amended
+
     def tuples(self, schema: Schema) -> Iterable[Tuples]:
         return [Tuples._make(build_shard(self._documents, self.tables[0], schema, self.lexicon))]
 
     def paths(self, requests: Sequence[Sequence[PathRequest]]) -> Sequence[dict[PathRequest, str]]:
         assert self._parse is not None
-        return [dict(zip(asked, find_paths(self._documents, asked, self._parse), strict=True)) for asked in requests]
+        return [
+            dict(zip(asked, find_paths(self._documents, asked, self.lexicon, self._parse), strict=True))
+            for asked in requests
+        ]
 
 
 class CachedCorpus(AnnotatedCorpus):
@@ -55,6 +72,7 @@ class CachedCorpus(AnnotatedCorpus):
         self.lexicon, self.sources = tagging.lexicon, tagging.sources
         self.tables = find_mentions(stored, tagging)
         self.as_given = not tagging.finds_names or stored.is_marked
+        self.is_marked = stored.is_marked
 
     def provides(self, needs: Collection[str]) -> bool:
         pipeline = self.tagging.pipeline
@@ -72,14 +90,17 @@ class CachedCorpus(AnnotatedCorpus):
             )
         else:
             entities = f"as {tagger} tags all the text"
-        return {"Corpus": f"{sum(shard.documents for shard in self.stored.shards):,} documents", "Entities": entities}
+        return {
+            "Corpus": f"{sum(shard.documents - shard.continuations for shard in self.stored.shards):,} documents",
+            "Entities": entities,
+        }
 
     def documents(self, shard: int) -> Sequence[Document]:
         return self.stored.read(self.stored.shards[shard])
 
     def tuples(self, schema: Schema) -> Iterable[Tuples]:
         def key(n: int) -> str:
-            rows, forms = self.tables[n]
+            rows, forms, _ = self.tables[n]
             return digest(rows.tobytes(), "\n".join(map("\t".join, forms)).encode(), schema, self.lexicon)
 
         built = self.stored.map(
@@ -94,5 +115,5 @@ class CachedCorpus(AnnotatedCorpus):
     def paths(self, requests: Sequence[Sequence[PathRequest]]) -> Sequence[dict[PathRequest, str]]:
         pipeline = self.tagging.pipeline
         return self.stored.ask(
-            parse_shard, requests, pipeline, questions_a_second=PATHS_A_SECOND, description="Parsing"
+            parse_shard, requests, pipeline, self.lexicon, questions_a_second=PATHS_A_SECOND, description="Parsing"
         )

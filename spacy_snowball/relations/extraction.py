@@ -3,19 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import groupby
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, best_in_group, group_max, number_rows
+from ..arrays import Bools, Floats, Ints, best_in_group, first_of_each, group_max, number_rows
+from ..entities.mentions import FORM, ID_PREFIX
+from ..entities.normalize import VALUE_PREFIX
+from ..lang.text import one_line
 from ..result import Evidence, Result, Row, default_label
 from .bootstrap import FitResult
 from .combine import Predictions
 from .learners.base import Scores
 from .model import Model
 from .occurrences import Occurrences
-from .statements import REFERRING, Statements
+from .statements import Statements
 
 # Of an endless sentence, evidence quotes this much on either side of the arguments.
 QUOTED_MARGIN = 500
@@ -74,7 +77,16 @@ class Extraction:
     def accepted(self, min_confidence: float | None = None) -> Bools:
         """Mark the occurrences that make the table: of each accepted row, the confident ones, or else the best."""
         least = max(self.model.threshold(min_confidence), 1e-9)
-        return (self.row_confidence >= least) & (self.confidence >= np.minimum(self._best_of_row, least))
+        accepted = (self.row_confidence >= least) & (self.confidence >= np.minimum(self._best_of_row, least))
+        # "Acme said it bought Bolt" states its row once, and by name.
+        found, chosen = self.occurrences, np.flatnonzero(accepted)
+        chosen = chosen[self.most_convincing_first(chosen)]
+        is_repeat = found.refers[chosen]
+        is_repeat[
+            first_of_each(*(one[chosen] for one in (found.row, found.shard, found.document, found.sentence[:, 0])))
+        ] = False
+        accepted[chosen[is_repeat]] = False
+        return accepted
 
     def scores_of(self, statement: int) -> dict[str, float]:
         return {section: float(scores.probability[statement]) for section, scores in self.scores.items()}
@@ -94,30 +106,41 @@ class Extraction:
     def evidence(self, chosen: Ints) -> Iterator[Evidence]:
         """Yield the evidence of some occurrences, which are in the text's order."""
         found = self.occurrences
-        columns = (found.shard, found.document, found.sentence, found.spans, found.statement)
+        columns = (
+            found.shard,
+            found.document,
+            found.sentence,
+            found.spans,
+            found.statement,
+            found.mentions,
+            found.entities,
+        )
         records = zip(*(column[chosen].tolist() for column in columns), strict=True)
         for shard, in_shard in groupby(records, key=lambda record: record[0]):
-            documents = found.corpus.documents(shard)
-            for _, number, (start, end), spans, statement in in_shard:
+            documents, (rows, forms, _) = found.corpus.documents(shard), found.corpus.tables[shard]
+            for _, number, (start, end), spans, statement, mentions, entities in in_shard:
                 first, last = min(spans)[0], max(end for _, end in spans)
                 start, end = max(start, first - QUOTED_MARGIN), max(min(end, last + QUOTED_MARGIN), last)
-                text = documents[number].text
+                text, offset = documents[number].text, documents[number].offset
                 start = first - len(text[start:first].lstrip())
                 yield Evidence(
                     doc_id=documents[number].id,
                     sentence=text[start:last] + text[last:end].rstrip(),
-                    sentence_start=start,
-                    spans=tuple(map(tuple, spans)),
+                    sentence_start=offset + start,
+                    spans=tuple((offset + start, offset + end) for start, end in spans),
                     confidence=float(self.predictions.statements[statement]),
                     pattern=self.pattern(statement),
                     scores=self.scores_of(statement),
+                    refers_to=tuple(
+                        "" if forms[rows[mention, FORM]].spelling else found.index.name(entity)
+                        for mention, entity in zip(mentions, entities, strict=True)
+                    ),
                 )
 
     def most_convincing_first(self, chosen: Ints) -> Ints:
         """Order some occurrences, as indices into `chosen`. A sentence with only "the company" shows little."""
-        table, statement = self.occurrences.statements, self.occurrences.statement[chosen]
-        refers = [table.contexts[context].traits == REFERRING for context in table.context[statement].tolist()]
-        return np.lexsort((-self.confidence[chosen], refers))
+        found = self.occurrences
+        return np.lexsort((found.statement[chosen], -self.confidence[chosen], found.refers[chosen]))
 
     def rows(self, min_confidence: float | None = None) -> list[Row]:
         """Return the accepted rows, best first."""
@@ -126,14 +149,8 @@ class Extraction:
         evidence, row_of = list(self.evidence(chosen)), found.row[chosen].tolist()
         for n in self.most_convincing_first(chosen).tolist():
             by_row[row_of[n]].append(evidence[n])
-        name = cache(found.index.name)
         rows = {
-            best: Row(
-                cells=tuple(map(name, found.entities[best].tolist())),
-                confidence=float(self.row_confidence[best]),
-                evidence=by_row[row],
-                pattern=self.pattern(found.statement[best]),
-            )
+            best: self._row(best, by_row[row])
             for row, best in enumerate(best_in_group(self.confidence, found.row, len(found.row), chosen).tolist())
             if best >= 0
         }
@@ -142,6 +159,20 @@ class Extraction:
             return [rows[best] for best in order]
         origins = zip(order, self._origins(self.fit, np.array(order, dtype=int)), strict=True)
         return [replace(rows[best], round=number, parent=parent) for best, (number, parent) in origins]
+
+    def _row(self, best: int, evidence: Sequence[Evidence]) -> Row:
+        index, entities = self.occurrences.index, self.occurrences.named(best)
+        values = tuple(index.marked(entity, VALUE_PREFIX) for entity in entities)
+        # A value is spelled as this row's own evidence has it, and not as some other text does.
+        spellings = zip(entities, values, evidence[0].names, strict=True)
+        return Row(
+            cells=tuple(one_line(written) if value else index.name(entity) for entity, value, written in spellings),
+            confidence=float(self.row_confidence[best]),
+            evidence=evidence,
+            values=values,
+            ids=tuple(index.marked(entity, ID_PREFIX) for entity in entities),
+            pattern=self.pattern(self.occurrences.statement[best]),
+        )
 
     def _origins(self, fit: FitResult, best: Ints) -> Iterator[tuple[int | None, int | None]]:
         """Yield the round of each row, given its best occurrence, and the index of an earlier row with its pattern."""

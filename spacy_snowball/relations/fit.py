@@ -21,7 +21,7 @@ from .model import Model
 from .occurrences import Occurrences
 from .statements import Statements
 from .strategy import Strategy, learner_class
-from .supervision import RunConfig, Supervision, settle_seeds
+from .supervision import RunConfig, Supervision, settle_seeds, vouched_names
 
 # The confidence of a seed in another spelling.
 ALMOST_CERTAIN = 0.99
@@ -32,6 +32,10 @@ class Trainer:
 
     def __init__(self, corpus: AnnotatedCorpus, config: RunConfig) -> None:
         seeds, self.schema = settle_seeds(config, corpus)
+        if config.symmetric:
+            self.schema = self.schema.either_way_round()
+        if not corpus.is_marked and (names := vouched_names(seeds.rows, self.schema, corpus)):
+            corpus = corpus.with_names(names)
         self.corpus, self.config = corpus, config.model_copy(update={"seeds": seeds})
         self._corrections: Corrections | None = None
 
@@ -119,6 +123,8 @@ class Trainer:
     def _choose_key(self) -> "KeyChoice":
         statements, columns = self.occurrences.statements, self.config.seeds.columns
         seeds = self._supervision.true & ~self._supervision.answered
+        if self.schema.symmetric:
+            return KeyChoice(None, "none, as the relation is symmetric")
         if self.config.key == "auto":
             default = Strategy(STRATEGIES[0], self.config.settings)  # So every strategy gets the same key.
             self._inferred = self._inferred or choose_key(

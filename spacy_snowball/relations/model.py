@@ -57,6 +57,7 @@ class Model:
         return {
             "columns": self.columns,
             "types": self.schema.types,
+            "symmetric": self.schema.symmetric,
             "sources": asdict(self.sources),
             "language": [self.lexicon.language, self.lexicon.additions],
             "key": self.key,
@@ -70,7 +71,7 @@ class Model:
         combiner_name, combiner = data["combiner"]
         return cls(
             columns=tuple(data["columns"]),
-            schema=Schema(tuple(map(tuple, data["types"]))),
+            schema=Schema(tuple(map(tuple, data["types"])), data["symmetric"]),
             sources=MentionSources.from_data(data["sources"]),
             lexicon=lexicon(*data["language"]),
             key=data["key"],

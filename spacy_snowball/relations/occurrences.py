@@ -3,13 +3,13 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from functools import reduce
+from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Bools, Ints, first_of_each, number_rows
+from ..arrays import Bools, Ints, number_rows
 from ..entities.index import Corrections, EntityIndex
-from ..entities.mentions import DOCUMENT, END, SENTENCE_END, SENTENCE_START, START
+from ..entities.mentions import DOCUMENT, END, FORM, SENTENCE_END, SENTENCE_START, START
 from .corpus import AnnotatedCorpus
 from .paths import PathRequest, path_request
 from .statements import PATHS, Context, Schema, Statements
@@ -25,45 +25,71 @@ class Occurrences:
         parts = []
         for n, (table, tuples) in enumerate(zip(corpus.tables, corpus.tuples(schema), strict=True)):
             renumbered = np.array([numbers.setdefault(context, len(numbers)) for context in tuples.contexts], np.int32)
-            entities = self.index.entities(table)[tuples.mentions]
+            mentions, entities = tuples.mentions, self.index.entities(table)
+            if schema.symmetric:
+                mentions = np.take_along_axis(mentions, entities[mentions].argsort(axis=1), axis=1)
+            entities, rows = entities[mentions], table.rows[mentions]
             distinct = (np.diff(np.sort(entities, axis=1), axis=1) != 0).all(axis=1)
-            columns = (np.full(len(entities), n), tuples.mentions, table.rows[tuples.mentions], entities)
-            parts.append([column[distinct] for column in (*columns, renumbered[tuples.context])])
+            columns = (np.full(len(entities), n), mentions, rows, entities, table.digests[rows[:, 0, DOCUMENT]])
+            refers = np.array([not form.spelling for form in table.forms], dtype=bool)[rows[:, :, FORM]].any(axis=1)
+            parts.append([column[distinct] for column in (*columns, refers, renumbered[tuples.context])])
         # `mentions` are rows of the shard's table, and `entities` may be fuller or shorter names than the fact's.
-        self.shard, self.mentions, rows, self.entities, context = map(np.concatenate, zip(*parts, strict=True))
+        joined = map(np.concatenate, zip(*parts, strict=True))
+        self.shard, self.mentions, rows, self.entities, digest, self.refers, context = joined
         self.document = rows[:, 0, DOCUMENT]  # in its shard
         self.sentence = rows[:, 0, [SENTENCE_START, SENTENCE_END]]
         self.spans = rows[:, :, [START, END]]
 
         facts, self.row = number_rows(self.entities)
-        self.fact = self.row
-        if corpus.as_given:
-            facts, merged = number_rows(facts[merge_kindred(facts, self.index)])
-            self.fact = merged[self.row]
-        distinct_pairs, self.statement = number_rows(np.column_stack([self.fact, context]))
-        self._first = np.empty(len(distinct_pairs), dtype=int)
-        first = first_of_each(self.statement)
-        self._first[self.statement[first]] = first
+        facts, merged = number_rows(facts[merge_kindred(facts, self.index, only_people=not corpus.as_given)])
+        self.fact = merged[self.row]
+        if not corpus.as_given:
+            self.row = self.fact
+        # Nothing is numbered or chosen by its place in the corpus, so the documents' order changes nothing.
+        contexts = sorted(numbers)
+        rank = np.argsort(np.array([numbers[one] for one in contexts], dtype=int))
+        distinct_pairs, self.statement = number_rows(np.column_stack([self.fact, rank[context]]))
+        by_lot = np.lexsort((self.spans[:, 0, 0], digest, self.statement))
+        self._first = by_lot[np.searchsorted(self.statement[by_lot], np.arange(len(distinct_pairs)))]
         self.statements = Statements(
             schema=schema,
             lexicon=corpus.lexicon,
-            contexts=list(map(Context._make, numbers)),
+            contexts=list(map(Context._make, contexts)),
             facts=facts,
             fact=distinct_pairs[:, 0].copy(),
             context=distinct_pairs[:, 1].copy(),
-            document=number_rows(np.column_stack([self.shard, self.document]))[1][self._first],
+            document=np.unique(digest[self._first], return_inverse=True)[1],
             containment=self.index.containment(),
         )
 
-    def of_row(self, cells: Sequence[str]) -> Bools:
-        """Mark the occurrences of a row, as a user spells it."""
-        found = np.ones(len(self.entities), dtype=bool)
-        for argument, cell in enumerate(cells):
-            found &= np.isin(self.entities[:, argument], list(self.index.find(cell, argument)))
+    def rows_named(self, cells: Sequence[str]) -> set[int]:
+        """Return the rows that a user means by some cells."""
+        entities, rows = self._by_entities
+        found: set[int] = set()
+        for ordered in (cells, cells[::-1])[: 1 + self.schema.symmetric]:
+            first, *others = (self.index.find(cell, argument) for argument, cell in enumerate(ordered))
+            for entity in first:
+                start, end = np.searchsorted(entities[0], np.array([entity, entity + 1], entities.dtype))
+                fits = [
+                    np.isin(column[start:end], list(named)) for column, named in zip(entities[1:], others, strict=True)
+                ]
+                found.update(rows[start:end][np.all(fits, axis=0)].tolist())
         return found
 
+    @cached_property
+    def _by_entities(self) -> tuple[Ints, Ints]:
+        order = np.argsort(self.entities[:, 0], kind="stable")
+        return self.entities[order].T.copy(), self.row[order]
+
     def of_rows(self, rows: Iterable[Sequence[str]]) -> Bools:
-        return reduce(np.logical_or, map(self.of_row, rows), np.zeros(len(self.row), dtype=bool))
+        """Mark the occurrences of some rows, as a user spells them."""
+        return np.isin(self.row, [number for cells in rows for number in self.rows_named(cells)])
+
+    def named(self, occurrence: int) -> list[int]:
+        """Return the entities by which an occurrence's row goes."""
+        return (
+            self.entities[occurrence] if self.corpus.as_given else self.statements.facts[self.fact[occurrence]]
+        ).tolist()
 
     def facts_of(self, marked: Bools) -> Bools:
         return np.bincount(self.fact[marked], minlength=len(self.statements.facts)) > 0
@@ -93,22 +119,25 @@ class Occurrences:
 MAX_KIN = 50
 
 
-def merge_kindred(facts: Ints, index: EntityIndex) -> Ints:
-    """Return, for each fact, the first one whose names all end alike and contain, or are contained in, its own.
+def merge_kindred(facts: Ints, index: EntityIndex, only_people: bool) -> Ints:
+    """Return, for each fact, the fullest one whose names all end alike and contain, or are contained in, its own.
 
     A surname alone is ambiguous, but two of them in one sentence seldom are. Common nouns have no kin: "heart
     failure" is not any "failure".
     """
-    words = {entity: index.keys[entity].split() or [""] for entity in np.unique(facts).tolist()}
-    is_name = {entity: index.name(entity)[:1].isupper() for entity in words}
-    families: dict[tuple[object, ...], list[tuple[int, list[set[str]]]]] = defaultdict(list)
-    kin = np.arange(len(facts))
-    for n, fact in enumerate(facts.tolist()):
-        family = families[tuple(words[entity][-1] if is_name[entity] else entity for entity in fact)]
-        names = [set(words[entity]) for entity in fact]
-        for other, other_names in family[:MAX_KIN]:
-            if all(mine <= theirs or theirs <= mine for mine, theirs in zip(names, other_names, strict=True)):
+    used = np.unique(facts).tolist()
+    names = index.people.intersection(used) if only_people else [n for n in used if index.name(n)[:1].isupper()]
+    words = {entity: index.keys[entity].split() or [""] for entity in sorted(names)}
+    family_of, surnames = np.arange(len(index.keys)), dict[str, int]()
+    family_of[list(words)] = [surnames.setdefault(name[-1], entity) for entity, name in words.items()]
+    _, family = number_rows(family_of[facts])
+    related = np.flatnonzero(np.bincount(family)[family] > 1).tolist()
+    named = {n: [set(words.get(entity, ())) for entity in facts[n].tolist()] for n in related}
+    kin, fuller = np.arange(len(facts)), defaultdict[int, list[int]](list)
+    for n in sorted(related, key=lambda n: -sum(map(len, named[n]))):
+        for other in fuller[family[n]][:MAX_KIN]:
+            if all(mine <= theirs or theirs <= mine for mine, theirs in zip(named[n], named[other], strict=True)):
                 kin[n] = kin[other]
                 break
-        family.append((n, names))
+        fuller[family[n]].append(n)
     return kin

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 
 from ..corpus.records import Document
 from ..execution.pipelines import Pipeline
-from ..lang.text import plain, unwrapped
+from ..lang.lexicon import Lexicon
+from ..lang.text import plain, unwrapped, without_tickers
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Token
@@ -28,14 +29,19 @@ def path_request(document: int, sentence: Sequence[int], one: Sequence[int], oth
     return document, start, max(end, one[1], other[1]), one[0], one[1], other[0], other[1]
 
 
-def parse_shard(documents: Sequence[Document], requests: Sequence[PathRequest], pipeline: Pipeline) -> list[str]:
-    return find_paths(documents, requests, lambda texts: pipeline.annotate(texts, ["parser"]))
+def parse_shard(
+    documents: Sequence[Document], requests: Sequence[PathRequest], pipeline: Pipeline, lexicon: Lexicon
+) -> list[str]:
+    return find_paths(documents, requests, lexicon, lambda texts: pipeline.annotate(texts, ["parser"]))
 
 
-def find_paths(documents: Sequence[Document], requests: Sequence[PathRequest], parse: Parse) -> list[str]:
+def find_paths(
+    documents: Sequence[Document], requests: Sequence[PathRequest], lexicon: Lexicon, parse: Parse
+) -> list[str]:
     """Parse each sentence by itself, so that its path is the same wherever it stands."""
     sentences = [(sentence, list(asked)) for sentence, asked in groupby(requests, key=lambda request: request[:3])]
-    lines = [unwrapped(plain(documents[n].text[start:end]), 0, end - start) for (n, start, end), _ in sentences]
+    texts = (without_tickers(plain(documents[n].text[start:end], lexicon), lexicon) for (n, start, end), _ in sentences)
+    lines = [unwrapped(text, 0, len(text)) for text in texts]
     paths = []
     for doc, (_, offsets), ((_, start, _), asked) in zip(
         parse(line for line, _ in lines), lines, sentences, strict=True

@@ -15,9 +15,10 @@ MAX_GAP_OF_NOUN_PHRASES = 8
 
 @dataclass(frozen=True, slots=True)
 class Schema:
-    """The entity labels that each argument may have."""
+    """The entity labels that each argument may have. If `symmetric`, a pair is the same either way round."""
 
     types: tuple[tuple[str, ...], ...]
+    symmetric: bool = False
 
     def __post_init__(self) -> None:
         if len(self.types) < 2 or not all(labels and all(labels) for labels in self.types):
@@ -27,6 +28,11 @@ class Schema:
     def parse(cls, text: str) -> "Schema":
         """Read `ORG,GPE|LOC`."""
         return cls(tuple(tuple(label.strip() for label in labels.split("|")) for labels in text.split(",")))
+
+    def either_way_round(self) -> "Schema":
+        if len(self.types) != 2:
+            raise SnowballError(f"--symmetric is for pairs, but the seeds have {len(self.types)} columns.")
+        return Schema((tuple(dict.fromkeys(self.types[0] + self.types[1])),) * 2, symmetric=True)
 
     def __str__(self) -> str:
         return ",".join(map("|".join, self.types))

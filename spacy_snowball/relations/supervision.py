@@ -7,14 +7,19 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Self
 
+import regex
+
 from ..arrays import Bools
 from ..config import ComponentConfig, ExtractOptions, Rows, TermLists
 from ..corpus.examples import Examples
+from ..entities.codes import CODE, shape_of
 from ..entities.index import count_forms
-from ..entities.mentions import NOUN_PHRASE
+from ..entities.mentions import NOUN_PHRASE, PEOPLE, PLACES, QUANTITIES, MentionSources
 from ..entities.normalize import normalizer
+from ..entities.values import value_reader
 from ..errors import SnowballError
-from ..lang.text import caseless, plain
+from ..lang.lexicon import Lexicon
+from ..lang.text import caseless, plain, straightened
 from ..output.answers import Answer, yes_or_no
 from ..progress import logger
 from .corpus import AnnotatedCorpus
@@ -91,6 +96,42 @@ def settle_seeds(config: RunConfig, corpus: AnnotatedCorpus) -> tuple[Examples, 
     return seeds, schema
 
 
+def vouched_names(rows: Rows, schema: Schema, corpus: AnnotatedCorpus) -> dict[str, str]:
+    """Return the seeds' names that the text never has under their argument's labels, with the label that is due."""
+    labels = labels_of((cell for row in rows for cell in row), corpus)
+
+    def fit(cells: Sequence[str]) -> list[bool]:
+        return [not labels[cell].keys().isdisjoint(own) for cell, own in zip(cells, schema.types, strict=True)]
+
+    rows = [row for row in rows if not all(fit(row[::-1]))]  # Swapped columns are reported, not relabelled.
+    return {
+        cell: own[0]
+        for row in rows
+        for cell, own, fits in zip(row, schema.types, fit(row), strict=True)
+        if not fits and own[0] not in QUANTITIES
+    }
+
+
+def sources_for(config: RunConfig, lexicon: Lexicon) -> MentionSources:
+    """Return what must be looked for, going by the types that the user chose or else by the look of the seeds."""
+    regexes = dict(config.regex)
+    chosen = Schema.parse(config.types).types if config.types else ()
+    has_values = False
+    for n, cells in enumerate(zip(*config.seeds.rows, strict=True)):
+        with_digits = [cell for cell in cells if any(map(str.isdigit, cell))]
+        if 2 * sum(value_reader(lexicon).read(cell) is not None for cell in with_digits) >= len(cells):
+            has_values = True
+        elif not any(regex.fullmatch(given, cells[0]) for given in config.regex.values()) and (
+            shape := shape_of(cells)
+        ):
+            label = chosen[n][0] if n < len(chosen) else CODE + str(n + 1) * (CODE in regexes)
+            regexes |= {label: shape} if label.startswith(CODE) and label not in regexes else {}
+    sources = MentionSources(
+        span_group=config.span_group, terms=config.terms, regexes=tuple(regexes.items()), values=has_values
+    )
+    return sources.for_labels({label for labels in chosen for label in labels})
+
+
 def require_schema(rows: Rows, corpus: AnnotatedCorpus, chosen: Schema | None = None) -> Schema:
     """Return the schema that the user chose, or else the seeds' own, or say what keeps them from having one."""
     if chosen and len(chosen.types) != len(rows[0]):
@@ -148,16 +189,22 @@ def infer_schema(rows: Rows, corpus: AnnotatedCorpus) -> Schema | None:
             return None
         first = max(sorted(winners), key=lambda label: (winners[label], shares[label]))
         least = max(SECOND_LABEL_SEEDS, SECOND_LABEL_SHARE * winners.total())
-        types.append((first, *sorted(label for label in winners if label != first and winners[label] >= least)))
+        # Taggers cannot tell a town from a region, but a person who is taken for a firm is only a mistake.
+        seconds = [label for label in sorted(winners) if label != first and PEOPLE.isdisjoint({first, label})]
+        types.append((first, *(label for label in seconds if winners[label] >= least or {first, label} <= PLACES)))
     return Schema(tuple(types))
 
 
 def in_text(names: Iterable[str], corpus: AnnotatedCorpus) -> set[str]:
     """Return those of the names that the text has at all, as entities or not."""
-    unseen = {name: re.compile(r"\s+".join(map(re.escape, plain(name).lower().split()))) for name in names}
+    unseen = {name: re.compile(r"\s+".join(map(re.escape, straightened(name).lower().split()))) for name in names}
     seen = set()
     for shard in range(len(corpus.tables)):
-        text = plain("\n\n".join(document.text for document in corpus.documents(shard))).lower() if unseen else ""
+        text = (
+            plain("\n\n".join(document.text for document in corpus.documents(shard)), corpus.lexicon).lower()
+            if unseen
+            else ""
+        )
         for name, pattern in list(unseen.items()):
             if any(_is_whole_word(text, *found.span()) for found in pattern.finditer(text)):
                 seen.add(name)
@@ -167,7 +214,7 @@ def in_text(names: Iterable[str], corpus: AnnotatedCorpus) -> set[str]:
 
 def explain_missing(rows: Rows, occurrences: Occurrences) -> dict[tuple[str, ...], str]:
     """Return the likely reason for each row that is no candidate."""
-    missing = [tuple(row) for row in rows if not occurrences.of_row(row).any()]
+    missing = [tuple(row) for row in rows if not occurrences.rows_named(row)]
     if not missing:
         return {}
     index = occurrences.index
@@ -176,7 +223,7 @@ def explain_missing(rows: Rows, occurrences: Occurrences) -> dict[tuple[str, ...
     written = in_text([cell for cell, seen in labels.items() if not seen], occurrences.corpus)
 
     def reason(row: tuple[str, ...]) -> str:
-        if len(row) == 2 and occurrences.of_row(row[::-1]).any():
+        if len(row) == 2 and occurrences.rows_named(row[::-1]):
             return "its columns seem to be swapped"
         for n, cell in enumerate(row):
             if (cell, n) not in unknown:

@@ -7,6 +7,7 @@ from ..config import ExtractOptions, Resources, Threshold
 from ..corpus.reading import read_corpus
 from ..entities.detect import Tagging
 from ..entities.mentions import QUANTITIES
+from ..entities.values import VALUE_LABELS
 from ..errors import SnowballError
 from ..execution.shards import stored_corpus
 from ..output.folder import check_output, replacing
@@ -44,7 +45,14 @@ def extract_to_folders(
 
     parts, pipeline, found = saved.relations(), saved.pipeline(resources.gpu_id), {}
     span_group = next(filter(None, (part.learned.sources.span_group for part in parts.values())), None)
-    with stored_corpus(read_corpus(corpus, text_field=options.text_field, span_group=span_group), resources) as stored:
+
+    def tagging(model: Model) -> Tagging:
+        by_tagger = model.schema.labels & (QUANTITIES - VALUE_LABELS if model.sources.values else QUANTITIES)
+        everything = options.tag_everything or bool(by_tagger)
+        return Tagging(pipeline=pipeline, lexicon=model.lexicon, sources=model.sources, everything=everything)
+
+    documents = read_corpus(corpus, text_field=options.text_field, span_group=span_group)
+    with stored_corpus(tagging(next(iter(parts.values())).learned).prepared(documents), resources) as stored:
         for name, part in parts.items():
             model: Model = part.learned
             if model.sources.entities and not (stored.is_marked or saved.has_recogniser):
@@ -52,9 +60,7 @@ def extract_to_folders(
                     f"This model was learned from your own spans ({model.schema}), and needs the recogniser that "
                     "made them. Give a corpus with spans, or add that recogniser to the pipeline."
                 )
-            everything = options.tag_everything or bool(model.schema.labels & QUANTITIES)
-            tagging = Tagging(pipeline=pipeline, lexicon=model.lexicon, sources=model.sources, everything=everything)
-            occurrences = Occurrences(CachedCorpus(stored, tagging), model.schema)
+            occurrences = Occurrences(CachedCorpus(stored, tagging(model)), model.schema)
             rows = apply_model(model, occurrences).rows(threshold(part)) if len(occurrences.row) else []
             folder = output if len(parts) == 1 else output / name.removeprefix("snowball_")
             found[folder] = result_of(model, occurrences, rows, part.config["label"]), model.schema.types

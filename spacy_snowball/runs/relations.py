@@ -12,7 +12,8 @@ from ..corpus.files import read_lines
 from ..corpus.reading import read_corpus
 from ..corpus.records import Document
 from ..entities.detect import Tagging
-from ..entities.mentions import QUANTITIES, MentionSources
+from ..entities.mentions import QUANTITIES
+from ..entities.values import VALUE_LABELS
 from ..errors import SnowballError
 from ..execution.pipelines import Pipeline, locate_pipeline
 from ..execution.shards import Shard, ShardedCorpus, stored_corpus
@@ -27,7 +28,7 @@ from ..relations.extraction import Extraction, result_of
 from ..relations.fit import Trainer, require_progress
 from ..relations.statements import PATHS, Schema
 from ..relations.strategy import Strategy, read_config
-from ..relations.supervision import RunConfig, explain_missing, in_text, untagged_column
+from ..relations.supervision import RunConfig, explain_missing, in_text, sources_for, untagged_column
 from ..result import MissingSeed, Result, default_label
 from .base import Paths, Run, as_list, read_again, read_record
 
@@ -117,14 +118,11 @@ class RelationRun(Run[RunConfig, Extraction]):
 
 
 def _annotate(stored: ShardedCorpus, config: RunConfig, pipeline: Pipeline) -> CachedCorpus:
-    """Take the short cut through the capitals, unless the arguments turn out not to be names."""
+    """Take the short cut through the capitals and digits, unless some argument turns out to have neither."""
     labels = Schema.parse(config.types).labels if config.types else frozenset()
-    tagging = Tagging(
-        pipeline=pipeline,
-        lexicon=lexicon(pipeline.language, config.language_additions),
-        sources=MentionSources(span_group=config.span_group, terms=config.terms).for_labels(labels),
-        everything=config.tag_everything or bool(labels & QUANTITIES),
-    )
+    language = lexicon(pipeline.language, config.language_additions)
+    everything = config.tag_everything or not labels.isdisjoint(QUANTITIES - VALUE_LABELS)
+    tagging = Tagging(pipeline=pipeline, lexicon=language, sources=sources_for(config, language), everything=everything)
     corpus = CachedCorpus(stored, tagging)
     if config.span_group and not any(len(table.rows) for table in corpus.tables):
         raise SnowballError(
@@ -137,13 +135,16 @@ def _annotate(stored: ShardedCorpus, config: RunConfig, pipeline: Pipeline) -> C
     docs = pipeline.annotate((f"It was {cell}." for cell in sorted(in_text(untagged, corpus))), ["ner"])
     if untagged and {entity.label_ for doc in docs for entity in doc.ents} & QUANTITIES:
         logger.warning(f"{untagged[0]!r} is not a name, so all the text is tagged. That takes longer.")
-        return CachedCorpus(stored, replace(tagging, everything=True))
+        return CachedCorpus(stored, replace(tagging, sources=replace(tagging.sources, values=False), everything=True))
     return corpus
 
 
-def _documents(config: RunConfig, again: bool = False) -> Iterator[Document]:
+def _documents(config: RunConfig, resources: Resources, again: bool = False) -> Iterator[Document]:
     sources = read_again(config.corpus) if again else config.corpus
-    yield from read_corpus(sources, text_field=config.text_field, span_group=config.span_group or None)
+    documents = read_corpus(sources, text_field=config.text_field, span_group=config.span_group or None)
+    pipeline = Pipeline.find(resources.model, resources.gpu_id)
+    language = lexicon(pipeline.language, config.language_additions)
+    yield from Tagging(pipeline=pipeline, lexicon=language, sources=sources_for(config, language)).prepared(documents)
 
 
 @contextmanager
@@ -152,7 +153,7 @@ def opened(
 ) -> Iterator[RelationRun]:
     """Read and tag the corpus, unless the cache still has its `shards`."""
     locate_pipeline(resources.model)  # A missing one is better reported before the corpus is read.
-    with stored_corpus(_documents(config, again=bool(shards)), resources, shards) as stored:
+    with stored_corpus(_documents(config, resources, again=bool(shards)), resources, shards) as stored:
         yield RelationRun(stored, config, folder, resources)
 
 
@@ -179,7 +180,7 @@ def learn_relations(
         check_output(output / name)
     check_output(output)
     learned = []
-    with stored_corpus(_documents(next(iter(configs.values()))), resources) as stored:
+    with stored_corpus(_documents(next(iter(configs.values())), resources), resources) as stored:
         for name, config in configs.items():
             others = [row for other in configs.values() if other is not config for row in other.seeds.rows]
             denied = [row for row in others if exclusive and len(row) == len(config.seeds.columns)]

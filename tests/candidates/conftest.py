@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from spacy_snowball.corpus.records import Document, Entity
+from spacy_snowball.corpus.records import Document, Entity, LinkedEntity
 from spacy_snowball.entities.detect import Tagging, mark
 from spacy_snowball.entities.mentions import MentionSources
 from spacy_snowball.execution.cache import Cache
@@ -23,7 +23,7 @@ def marked():
 
     def marked(text, types="ORG,GPE", spans=None, language="en"):
         named = [Entity(*found.span(), label) for label, names in NAMES.items() for found in re.finditer(names, text)]
-        texts = [mark(text, lexicon(language), entities=spans or named)]
+        texts = [mark(text, lexicon(language), entities=[LinkedEntity(*span) for span in spans or named])]
         return Occurrences(AnnotatedCorpus(texts, lexicon(language), MentionSources(), None), Schema.parse(types))
 
     return marked

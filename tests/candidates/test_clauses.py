@@ -14,7 +14,7 @@ import pytest
         ("Acme will be run from Oslo.", "planned"),
         ("Acme may settle in Oslo.", "hypothetical"),
         ("Acme May Settle in Oslo", "hypothetical"),
-        ("If Acme sat in Oslo, it would pay less.", "hypothetical"),
+        ("If Acme sat in Oslo, taxes would be less.", "hypothetical"),
         ("Acme, of Oslo, would not say.", ""),
         ("A former clerk sued Acme, of Oslo.", ""),
         ("Acme, which never pays, is run from Oslo.", ""),

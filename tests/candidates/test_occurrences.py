@@ -69,18 +69,18 @@ def test_a_corpus_without_candidates_gives_an_empty_table(sighted, text):
 
 
 def test_given_names_that_contain_each_other_share_a_fact(marked):
-    text = "Ada King left Oslo. King left Oslo."
-    spans = [Entity(0, 8, "PERSON"), Entity(14, 18, "GPE"), Entity(20, 24, "PERSON"), Entity(30, 34, "GPE")]
+    text = "Big Acme left Oslo. Acme left Oslo."
+    spans = [Entity(0, 8, "ORG"), Entity(14, 18, "GPE"), Entity(20, 24, "ORG"), Entity(30, 34, "GPE")]
 
-    found = marked(text, "PERSON,GPE", spans)
+    found = marked(text, "ORG,GPE", spans)
 
-    assert (found.row.tolist(), found.fact.tolist()) == ([0, 1], [0, 0])
+    assert (found.row.tolist(), found.fact.tolist()) == ([1, 0], [0, 0])
 
 
 def test_a_path_follows_the_parse_from_the_first_argument_to_the_second(sighted):
     found = sighted("Microsoft Corp quietly bought Intel Corp.", types="ORG,ORG")
 
-    assert found.fetch(["paths"], np.array([True, False])).paths == ["←nsubj bought →dobj", ""]
+    assert found.fetch(["paths"], np.array([False, True])).paths == ["", "←nsubj bought →dobj"]
 
 
 def test_a_language_without_spaces_or_case_works_with_a_ruler(sighted, contexts, tmp_path):
@@ -128,6 +128,6 @@ def test_noun_phrases_pair_only_with_their_neighbours_and_across_lists(sighted):
     sources = MentionSources(entities=False, noun_phrases=True)
     found = sighted("Rules hurt food companies such as bakeries and dairies.", types="NP,NP", sources=sources)
 
-    assert found.of_row(("dairies", "food companies")).any()
-    assert not found.of_row(("dairies", "food")).any()
-    assert not found.of_row(("Rules", "bakeries")).any()
+    assert found.rows_named(("dairies", "food companies"))
+    assert not found.rows_named(("dairies", "food"))
+    assert not found.rows_named(("Rules", "bakeries"))

@@ -2,6 +2,7 @@
 
 import random
 import re
+import textwrap
 import unicodedata
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_snowball.lang.text import one_line, plain
+from spacy_snowball.lang.text import one_line, straightened
 
 STORY = (
     "Société Émeraude SA, the \"people's grocer,\" isn't based in Zürich, said Dr. É. Müller of Bank of Scotland. "
@@ -22,8 +23,9 @@ STORY = (
 def retyped(text, seed):
     rng = random.Random(seed)
     line_break = "\n" + rng.choice(["", "", "  ", "\t", " " * 8])
-    before = rng.choice([" ", r" (?=[A-Z])"])
-    text = re.sub(before, lambda _: rng.choice([" ", " ", "\u00a0", "  ", line_break]), text)
+    width = rng.randint(30, 120)
+    text = "\n\n".join(line_break.join(textwrap.wrap(one, width, break_on_hyphens=False)) for one in text.split("\n\n"))
+    text = re.sub(r"(?<=\S) (?=\S)", lambda _: rng.choice([" ", " ", "\u00a0", "  "]), text)
     changes = [
         lambda text: re.sub(r'"(.*?)"', r"“\1”", text, flags=re.DOTALL).replace("'", "’"),
         lambda text: text.replace("\n", "\r\n"),
@@ -40,7 +42,7 @@ def described(text, occurrences):
     table = occurrences.fetch(["paths"], np.ones(len(occurrences.statements), dtype=bool))
     return [
         (
-            [one_line(plain(text[start:end])) for start, end in spans],
+            [one_line(straightened(text[start:end])) for start, end in spans],
             list(map(occurrences.index.name, entities)),
             table.contexts[table.context[statement]],
             table.paths[statement],

@@ -1,9 +1,10 @@
 import pytest
 
-from spacy_snowball.collect.screen import Duplicates, LanguageTest, Screen
+from spacy_snowball.collect.screen import Duplicates, Screen
 from spacy_snowball.collect.settings import Filters
 from spacy_snowball.collect.transport import Dropped, Url
 from spacy_snowball.errors import SnowballError
+from spacy_snowball.lang.identify import LanguageTest
 
 WORDS = [f"word{n}" for n in range(200)]
 TEXTS = {

@@ -27,7 +27,7 @@ def mentions(surveyed):
     """Return the words, label and key of each mention in the first text. The others are its corpus."""
 
     def mentions(first, *others, **options):
-        ((rows, forms),) = surveyed(first, *others, **options)
+        ((rows, forms, _),) = surveyed(first, *others, **options)
         text = getattr(first, "text", first)
         return [(text[start:end], *forms[form][:2]) for n, start, end, _, _, form in rows.tolist() if n == 0]
 

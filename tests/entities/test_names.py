@@ -88,7 +88,7 @@ def test_the_company_is_the_one_that_last_opened_a_sentence(mentions):
 
 
 @pytest.mark.parametrize(
-    "text", ["It rose. Acme Corp, the company, fell.", "Acme Corp rose. Norvane Inc will buy the company."]
+    "text", ["It rose. Acme Corp, the company, fell.", "Norvane Inc rose. Acme Corp will buy the Oslo company."]
 )
 def test_the_company_is_left_alone_in_apposition_or_as_an_object(mentions, text):
     assert "company" not in words(mentions(text))

@@ -9,7 +9,7 @@ from spacy_snowball.lang.text import plain
 
 
 def marked(text, language="en", entities=()):
-    starts = sentence_starts(plain(text), lexicon(language), entities)
+    starts = sentence_starts(plain(text, lexicon(language)), lexicon(language), entities)
     return "|".join(text[start:end] for start, end in pairwise(starts))
 
 

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from spacy_snowball.lang.text import caseless, is_sentence_case, one_line, plain, terms, unwrapped
+from spacy_snowball.lang.lexicon import lexicon
+from spacy_snowball.lang.text import caseless, is_sentence_case, one_line, plain, terms, unwrapped, without_tickers
 
 AWKWARD = st.text(st.sampled_from("aZ9 .\n\r\t(<>):’“—\u00a0\ufeff\u0301é東\u3099か"), max_size=40)
 PROSE = "Norvane Systems, a maker of radar sets, said on Monday that it will open an office in Oslo with Halbrook."
@@ -13,13 +14,13 @@ PROSE = "Norvane Systems, a maker of radar sets, said on Monday that it will ope
 @settings(derandomize=True, deadline=None)
 @given(AWKWARD)
 def test_plain_text_keeps_every_offset(text):
-    assert len(plain(text)) == len(text)
+    assert len(plain(text, lexicon("en"))) == len(text)
 
 
 @settings(derandomize=True, deadline=None)
 @given(AWKWARD)
 def test_each_word_of_an_unwrapped_line_points_back_at_its_own_text(text):
-    text = plain(text)
+    text = plain(text, lexicon("en"))
     line, offsets = unwrapped(text, 0, len(text))
 
     start = 0
@@ -31,12 +32,14 @@ def test_each_word_of_an_unwrapped_line_points_back_at_its_own_text(text):
 
 @pytest.mark.parametrize("ticker", ["(NYSE: ACM)", "(Nasdaq:ACM)", "(ACM.N)", "<ACM>", "<ACM.L>", "9983.T", "ACM_u.TO"])
 def test_a_ticker_is_passed_over(ticker):
-    assert terms(plain(f"Acme {ticker} rose")) == ["acme", "rose"]
+    assert terms(without_tickers(f"Acme {ticker} rose", lexicon("en"))) == ["acme", "rose"]
 
 
-@pytest.mark.parametrize("text", ["the U.S. unit", "Acme (ACM) rose", "Acme S.A. rose", "in <b>bold</b>"])
+@pytest.mark.parametrize(
+    "text", ["the U.S. unit", "Acme (ACM) rose", "Acme S.A. rose", "in <b>bold</b>", "But C3.AI rose"]
+)
 def test_what_only_looks_like_a_ticker_stays(text):
-    assert plain(text) == text
+    assert without_tickers(text, lexicon("en")) == text
 
 
 def test_terms_are_words_marks_and_tags_with_numbers_made_alike():

@@ -102,7 +102,11 @@ def test_occurrences_are_sentences_that_hold_a_key_and_apart_from_it_any_of_its_
     ]
     true = gold(("A", "x"), ("A", "y"), ("B", "y"), ("C", "x"), ("Y", "y"))
 
-    assert dict(count_occurrences(true, 0, [MentionTable(np.array(rows), forms)])) == {"a": 2, "b": 0, "y": 0}
+    assert dict(count_occurrences(true, 0, [MentionTable(np.array(rows), forms, np.zeros(9))])) == {
+        "a": 2,
+        "b": 0,
+        "y": 0,
+    }
 
 
 def test_the_wilson_interval():

@@ -7,7 +7,7 @@ import pytest
 import spacy
 
 from spacy_snowball.corpus.examples import Examples
-from spacy_snowball.corpus.records import Entity
+from spacy_snowball.corpus.records import Entity, LinkedEntity
 from spacy_snowball.entities.detect import mark
 from spacy_snowball.entities.mentions import MentionSources
 from spacy_snowball.lang.lexicon import lexicon
@@ -40,7 +40,7 @@ def annotated(stated, types="ORG,GPE", parse=None):
             Entity(text.index(name), text.index(name) + len(name), label)
             for name, label in zip(names, types.split(","), strict=True)
         ]
-        texts.append(mark(text, lexicon("en"), entities=sorted(spans)))
+        texts.append(mark(text, lexicon("en"), entities=sorted(LinkedEntity(*span) for span in spans)))
     return AnnotatedCorpus(texts, lexicon("en"), MentionSources(), parse)
 
 

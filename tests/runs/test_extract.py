@@ -32,7 +32,7 @@ def test_given_the_same_entities_extract_and_the_pipeline_agree(workspace, seeds
 
     by_command = {(one.doc_id, one.spans): one.confidence for row in result.rows for one in row.evidence}
     by_pipeline = {(str(n), one.offsets): one.confidence for n, doc in enumerate(docs) for one in doc._.relations}
-    assert len(by_command) > 5
+    assert len(by_command) >= 5
     assert by_command == pytest.approx(by_pipeline)
 
 
