@@ -20,6 +20,7 @@ def arguments(data: Path, tools: Path, sentences: Path, peers: Path) -> dict[str
     stories = [muc / f"{name}.jsonl.xz" for name in ("train", "dev", "web")]
     return {
         "quality": [tasks, scorer, sentences],
+        "unseen": [tasks, scorer],
         "ablation": [tasks, scorer],
         "speed": [tasks, scorer],
         "peers": [tasks / "headquarters-1987", scorer, peers],

@@ -18,6 +18,8 @@ from spacy_snowball.result import Result
 
 COMMAND = (sys.executable, "-m", "spacy_snowball")
 Pair = Sequence[str]
+# The half of the encyclopedia tasks on which the settings were chosen.
+TUNING = tuple(f"wiki-{name}" for name in ("award", "born-in", "father", "flows-into", "released-on", "studied-at"))
 
 
 @dataclass(frozen=True)
@@ -48,13 +50,15 @@ class Task:
         rows = (line.split("\t") for line in (self.folder / "gold.tsv").read_text(encoding="utf8").splitlines())
         return [(row[0].split(" | "), row[1].split(" | ")) for row in rows if row[-1] == "yes"]
 
-    def learn(self, scratch: Path, seeds: Sequence[Pair] | None = None, **options: Any) -> Result:
+    def learn(
+        self, scratch: Path, seeds: Sequence[Pair] | None = None, corpus: Path | None = None, **options: Any
+    ) -> Result:
         """Learn into `scratch`/`name`. A run that learns nothing gives an empty table."""
         flags = self._description["flags"]
         own = {flag.removeprefix("--"): value for flag, value in zip(flags[::2], flags[1::2], strict=True)}
         options = own | {"cache": scratch / "cache"} | options
         try:
-            return spacy_snowball.learn(self.corpus, seeds or self.seeds, scratch / self.name, **options)
+            return spacy_snowball.learn(corpus or self.corpus, seeds or self.seeds, scratch / self.name, **options)
         except spacy_snowball.SnowballError as error:
             print(f"{self.name}: {error}", file=sys.stderr)
             return Result(label="", columns=(), rows=())

@@ -24,6 +24,7 @@ from spacy_snowball.review.questions import Question
 
 NEWS = ("headquarters-1987", "headquarters", "executives")
 COMPLETE_GOLD = ("work-for", "kill")
+UNKEYED = (*COMPLETE_GOLD, "side-effects")
 DRAWS, FREQUENT, ANSWERS = 5, 40, 50
 HEDGED = ("negation", "former", "planned", "hypothetical", "dateline", "curly_quotes", "line_wrap")
 
@@ -54,7 +55,7 @@ def other_seeds(task: Task, scratch: Path) -> Sequence[object]:
 
 
 def by_confidence(task: Task, result: Result) -> Iterator[Sequence[object]]:
-    for low, high in ((0.9, 1.1), (0.7, 0.9), (0.5, 0.7), (0.4, 0.5)):
+    for low, high in ((0.9, 1.1), (0.7, 0.9), (0.5, 0.7)):
         score = task.score(row for row in result.rows if low <= row.confidence < high)
         yield f"{low} to {min(high, 1)}", score["judged"], score["precision"]
 
@@ -127,7 +128,7 @@ def main() -> None:
     for name in ("tasks", "scorer", "sentences"):
         parser.add_argument(name, type=Path)
     paths = parser.parse_args()
-    tasks = tasks_in(paths.tasks, paths.scorer)
+    tasks = {name: task for name, task in tasks_in(paths.tasks, paths.scorer).items() if name in (*NEWS, *UNKEYED)}
     with TemporaryDirectory() as folder:
         scratch = Path(folder)
         strategies(tasks.values(), scratch)

@@ -1,6 +1,7 @@
 """Stored JSON, with a format version. Whatever an earlier release wrote is brought up to date as it is read."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -46,6 +47,8 @@ def _from_format_1(data: Data) -> None:
         model["sources"]["values"] = not _READ_AS_VALUES.isdisjoint(
             label for labels in model["types"] for label in labels
         )
+        if model["combiner"][0] == "stack":
+            _fold_stack(model)
         name, combiner = model["combiner"]
         if name in ("single", "union", "intersection"):
             combiner = {"thresholds": combiner}
@@ -59,6 +62,25 @@ def _from_format_1(data: Data) -> None:
             )
             for learner, scorer in model["scorers"]
         ]
+
+
+def _fold_stack(model: Data) -> None:
+    """A weighted sum of two linear scorers is one. Each had, by pattern, an expected weight and a learned one."""
+    stack, scorers = model["combiner"][1], dict(model["scorers"])
+    weights: dict[str, float] = defaultdict(float)
+    intercept = stack["intercept"] - (0 if model["key"] is None else 0.5)
+    for name, (of_expected, of_learned) in stack["weights"].items():
+        intercept += of_learned * scorers[name]["intercept"]
+        for feature, (expected, learned) in scorers[name]["weights"].items():
+            kind = feature[0] if name == "surface" or feature[0] == "d" else "b" if feature[0] == "w" else "a"
+            weights[kind + feature[1:]] += (
+                expected if expected <= -40 else of_expected * expected + of_learned * learned
+            )
+    scorer = {name: scorers["surface"][name] for name in ("stances", "patterns", "features_of_patterns")}
+    scorer |= {"weights": {feature: [weight, 0] for feature, weight in weights.items()}, "intercepts": [intercept, 0]}
+    model["scorers"] = [("patterns", scorer)]
+    kept = {name: stack[name] for name in ("promote_at", "min_confidence", "key_is_certain")}
+    model["combiner"] = "rows", kept | {"worth_of_repeats": 0.3, "rivalry": 1}
 
 
 _UPGRADES = (_from_format_1,)

@@ -87,7 +87,7 @@ def test_in_a_wording_that_no_seed_has_they_still_rank_above_a_distractor(learn)
 
     paired = [("Ardmoor", "Boston"), ("Corvo", "Lima"), ("Dunmar", "Lima")]
     assert min(confidence[row] for row in paired) > confidence["Sorrel", "Miami"]
-    assert ("Brenner", "Boston") not in confidence
+    assert confidence["Brenner", "Boston"] == 0
 
 
 def test_the_second_argument_may_come_first(learn):

@@ -57,7 +57,7 @@ def test_a_learner_is_found_by_its_entry_point_alone_and_in_a_combination():
     write(
         "site/plugin-1.dist-info/entry_points.txt", "[spacy_snowball_learners]", "plugin.seen.v1 = plugin:SeenLearner"
     )
-    write("mine.cfg", "[seen]", 'learner = "plugin.seen.v1"', "[auto]", 'learners = ["surface", "seen"]')
+    write("mine.cfg", "[seen]", 'learner = "plugin.seen.v1"', "[auto]", 'learners = ["patterns", "seen"]')
 
     def run(line):
         command = [sys.executable, "-m", "spacy_snowball", *line.split()]
@@ -86,14 +86,14 @@ def test_any_learners_can_be_combined_by_a_users_combiner(succeeds):
 
     ruler_pipeline().to_disk("ruler")
     write_corpus("raw.jsonl", TEXTS)
-    write("mine.cfg", "[least]", 'combiner = "tests.least.v1"', 'learners = ["surface", "dipre"]')
+    write("mine.cfg", "[least]", 'combiner = "tests.least.v1"', 'learners = ["patterns", "dipre"]')
 
     succeeds(
         "learn raw.jsonl --seeds seeds.csv --model ruler --config mine.cfg --strategy least --key first --output out"
     )
 
     (relation,) = spacy.load("out/model")(NEW)._.relations
-    assert relation.confidence == min(relation.scores.values()) == relation.scores["surface"]
+    assert relation.confidence == min(relation.scores.values()) == relation.scores["patterns"]
 
 
 def test_a_normalizer_decides_which_spellings_are_one_entity(succeeds):

@@ -14,7 +14,7 @@ from ..config import TermLists
 from ..lang.lexicon import Lexicon
 from ..lang.text import caseless, checksum, one_line
 from .codes import Regexes
-from .normalize import normalizer
+from .normalize import VALUE_PREFIX, normalizer
 from .values import VALUE_LABELS
 
 ORGANIZATION, PERSON, PLACE, ADJECTIVE = "ORG", "PERSON", "GPE", "NORP"
@@ -73,6 +73,11 @@ class Form(NamedTuple):
     own_key: str
     spelling: str  # empty for a pronoun or description
     legal_form: str = ""  # its group, which tells namesakes apart
+
+    @property
+    def is_name(self) -> bool:
+        is_value = self.label in QUANTITIES or self.key.startswith(VALUE_PREFIX)
+        return bool(self.spelling) and not is_value and self.label not in (ADJECTIVE, NOUN_PHRASE)
 
 
 class MentionTable(NamedTuple):

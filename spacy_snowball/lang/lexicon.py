@@ -128,6 +128,8 @@ class Lexicon:
         self.currencies, self.units, self.eras = cues("currencies"), cues("units"), cues("eras")
         self.stances = cues("stances")
         self.stances_before = cues("stances_before")
+        self.inverting = words("inverting")
+        self.outer_stances = cues("outer_stances")
         self.stances_after = cues("stances_after")
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -27,7 +27,7 @@ from ..errors import SnowballError
 from ..lang.lexicon import Lexicon
 from ..lang.text import is_sentence_case, plain, terms, without_tickers
 from . import clauses
-from .statements import LISTED, REFERRING, SIDE_TERMS, Context, Schema, slot
+from .statements import REFERRING, SIDE_TERMS, Context, Schema, slot
 
 # Only overlapping spans can crowd so many into the reach of one argument.
 MAX_NEIGHBOURS = 100
@@ -186,11 +186,12 @@ def _context(sentence: list[str], arguments: tuple[_Placed, ...], lexicon: Lexic
         middle += [*sentence[resume : arguments[inner].start], slot(inner)]
         resume = arguments[inner].end
     middle += sentence[resume : last.start]
-    left, right = sentence[max(first.start - SIDE_TERMS, 0) : first.start], sentence[last.end : last.end + SIDE_TERMS]
-    core, is_listed = clauses.core(middle, f"<{first.form.label}>", f"<{last.form.label}>", lexicon)
-    stance = clauses.stance(left, core, right, lexicon)
+    before, after = clauses.beside(sentence, min(first.start, len(sentence) - 1), last.end, lexicon)
+    left, right = before[-SIDE_TERMS:], after[:SIDE_TERMS]
+    core = clauses.core(middle, f"<{first.form.label}>", f"<{last.form.label}>", lexicon)
+    stance = clauses.stance(before, core, right, lexicon)
     is_paired = clauses.paired_respectively(sentence, first.end - 1, last.end - 1, lexicon)
     if is_paired is not None:
-        stance, is_listed = stance if is_paired else clauses.DETACHED, False
-    traits = REFERRING if not (first.form.spelling and last.form.spelling) else LISTED if is_listed else ""
+        stance = stance if is_paired else clauses.DETACHED
+    traits = REFERRING if not (first.form.spelling and last.form.spelling) else ""
     return Context(order, " ".join(left), " ".join(middle), " ".join(right), " ".join(core), stance, traits)

@@ -1,21 +1,23 @@
 """Read the grammar of the terms between two arguments: lists, asides, and whether the clause asserts anything."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from ..lang.lexicon import Lexicon
 
 # The arguments are in one sentence, but its grammar pairs each of them with something else.
 DETACHED = "detached"
-NEVER_EVIDENCE = frozenset({"negated", DETACHED})
+NEGATED, HYPOTHETICAL = "negated", "hypothetical"
+NEVER_EVIDENCE = frozenset({NEGATED, DETACHED})
+OUTER_CLAUSE = 6  # terms
 # A list goes on within this many terms: ", and <ORG>".
 NEXT_ITEM = 3
 # "Respectively" pairs lists of up to this many terms, and comes this soon after an argument.
 LONGEST_LIST, RESPECTIVELY_WITHIN = 30, 10
 
 
-def core(middle: list[str], first: str, last: str, lexicon: Lexicon) -> tuple[list[str], bool]:
-    """Return the terms that link two arguments, and whether either is one of a list.
+def core(middle: list[str], first: str, last: str, lexicon: Lexicon) -> list[str]:
+    """Return the terms that link two arguments, without the other members of their lists.
 
     `first` and `last` are the terms, such as `<ORG>`, that the arguments' like would have.
     """
@@ -24,23 +26,66 @@ def core(middle: list[str], first: str, last: str, lexicon: Lexicon) -> tuple[li
     start = _list_length(middle, first, lexicon) if first in middle[:NEXT_ITEM] else 0
     end = len(middle) - (_list_length(middle[::-1], last, lexicon, leads=True) if last in middle[-NEXT_ITEM:] else 0)
     if start >= end:
-        return middle[-1:], bool(middle)
+        return middle[-1:]
     linking = middle[start:end]
-    return _without_aside(linking, first, lexicon) if linking[0] == "," else linking, end - start < len(middle)
+    return _without_aside(linking, first, lexicon) if linking[0] == "," else linking
 
 
 def stance(before: Sequence[str], linking: Sequence[str], after: Sequence[str], lexicon: Lexicon) -> str:
-    """Return how a statement is hedged. Only the last clause between the arguments, and their neighbours, count."""
+    """Return how a statement is hedged: in the last clause between its arguments, just beside them, or from outside."""
     if len(linking) > 1 and linking[0] == "," and linking[1] in lexicon.auxiliaries:
         return DETACHED  # "A, which owns B, is based in C" says nothing of B.
-    clause = _last_clause(linking, lexicon)
+    opening = _last_clause(before, lexicon) if before[-1:] != [","] else []
+    # In "Once based in Oslo, Acme" the wording comes first.
+    clause = opening if linking == [","] and len(opening) == len(before) else _last_clause(linking, lexicon)
+    previous = [term for term in before[-2:] if term != "-"][-1:]
+    return (
+        next(_cues(clause, lexicon), "")
+        or lexicon.stances_before.get("".join(previous))
+        or (HYPOTHETICAL if len(before) == 1 and before[0] in lexicon.inverting else "")
+        or lexicon.stances_after.get("".join(after[:1]))
+        # A denial does not reach into an aside: "They denied that Acme, based in Oslo, cheated."
+        or (
+            _outer_stance(opening, lexicon)
+            if not lexicon.auxiliaries.isdisjoint(linking[:1]) or _is_verb(linking, lexicon)
+            else ""
+        )
+    )
+
+
+def _cues(clause: Sequence[str], lexicon: Lexicon) -> Iterator[str]:
     pairs = list(map(" ".join, pairwise(clause)))
     idle = {n + step for n, pair in enumerate(pairs) if pair in lexicon.false_cues for step in (0, 1)}
-    for cue in (*pairs, *(term for n, term in enumerate(clause) if n not in idle)):
-        if cue in lexicon.stances:
-            return lexicon.stances[cue]
-    previous = [term for term in before if term != "-"][-1:]
-    return lexicon.stances_before.get("".join(previous)) or lexicon.stances_after.get("".join(after[:1]), "")
+    cues = (*pairs, *(term for n, term in enumerate(clause) if n not in idle))
+    return (lexicon.stances[cue] for cue in cues if cue in lexicon.stances)
+
+
+def _is_verb(linking: Sequence[str], lexicon: Lexicon) -> bool:
+    return bool(linking) and linking[0].isalpha() and linking[0] not in lexicon.function_words
+
+
+def _outer_stance(opening: Sequence[str], lexicon: Lexicon) -> str:
+    """Read "It is not true that", "No one doubts that" and "They asked whether", just before a clause."""
+    while opening and opening[-1] in lexicon.articles:
+        opening = opening[:-1]
+    if not opening or not (opening[-1] in lexicon.complementizers or opening[-1] in lexicon.outer_stances):
+        return ""
+    outer = [term.lower() for term in opening[-OUTER_CLAUSE:]]
+    found = [cue for term in outer if (cue := lexicon.outer_stances.get(term))]
+    denials = found.count(NEGATED) + sum(
+        lexicon.stances.get(term) == NEGATED and term not in lexicon.outer_stances for term in outer
+    )
+    return NEGATED if denials % 2 else next((cue for cue in found if cue != NEGATED), "")
+
+
+def beside(sentence: Sequence[str], start: int, end: int, lexicon: Lexicon) -> tuple[Sequence[str], Sequence[str]]:
+    """Return the terms before and after some arguments or, where one is a list's member, beyond that list."""
+    before, after = sentence[max(start - LONGEST_LIST, 0) : start], sentence[end : end + LONGEST_LIST]
+    if sentence[start] in before[-NEXT_ITEM:]:
+        before = before[: len(before) - _list_length(before[::-1], sentence[start], lexicon, leads=True)]
+    if sentence[end - 1] in after[:NEXT_ITEM]:
+        after = after[_list_length(after, sentence[end - 1], lexicon) :]
+    return before, after
 
 
 def paired_respectively(terms: Sequence[str], first: int, last: int, lexicon: Lexicon) -> bool | None:

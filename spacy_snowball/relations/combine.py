@@ -27,7 +27,7 @@ class Combiner(Settings):
     """Its settings and what it has fitted, both saved with the model. Register a subclass in `registry.combiners`."""
 
     learners: tuple[str, ...] = Field(min_length=1)  # their sections in the config
-    max_parsed: NonNegativeInt = 15_000  # statements; 0 turns off the learners that need a parse
+    max_parsed: NonNegativeInt = 15_000  # statements; a larger corpus is parsed only for a learner that needs it
 
     @property
     @abstractmethod

@@ -18,30 +18,18 @@ from .combine import Predictions
 from .learners.base import Scores
 from .model import Model
 from .occurrences import Occurrences
-from .statements import Statements
 
 # Of an endless sentence, evidence quotes this much on either side of the arguments.
 QUOTED_MARGIN = 500
 
 
-def apply_model(model: Model, occurrences: Occurrences, known: Mapping[str, Scores] | None = None) -> "Extraction":
-    """Score the words, fetch what other learners need, and score that. `known` holds scores that are at hand."""
-    statements, known = occurrences.statements, known or {}
-    by_words = {
-        section: known.get(section) or scorer.score(statements)
-        for section, scorer in model.scorers.items()
-        if not model.needs_of(section)
-    }
-    scores = {**known, **by_words}
-    if len(scores) < len(model.scorers):
-        statements = occurrences.fetch(model.needs, likelihood(by_words, statements) >= model.parse_from)
-    scores = {section: scores.get(section) or scorer.score(statements) for section, scorer in model.scorers.items()}
+def apply_model(model: Model, occurrences: Occurrences) -> "Extraction":
+    """Fetch what the scorers need besides the words, and score."""
+    statements = occurrences.statements
+    if wanted := [one.worth_fetching(statements) for section, one in model.scorers.items() if model.needs_of(section)]:
+        statements = occurrences.fetch(model.needs, np.any(wanted, axis=0))
+    scores = {section: scorer.score(statements) for section, scorer in model.scorers.items()}
     return Extraction(model, occurrences, scores, model.combiner.combine(scores, statements, model.key))
-
-
-def likelihood(scores: Mapping[str, Scores], statements: Statements) -> Floats:
-    """Return each statement's best probability under some learners, or 0 if there are none."""
-    return np.max([np.zeros(len(statements)), *(one.probability for one in scores.values())], axis=0)
 
 
 @dataclass(frozen=True)
@@ -76,8 +64,12 @@ class Extraction:
 
     def accepted(self, min_confidence: float | None = None) -> Bools:
         """Mark the occurrences that make the table: of each accepted row, the confident ones, or else the best."""
-        least = max(self.model.threshold(min_confidence), 1e-9)
+        least = self.model.threshold(min_confidence)
+        if min_confidence != 0:  # Asked for that, a user gets every candidate.
+            least = max(least, 1e-9)
         accepted = (self.row_confidence >= least) & (self.confidence >= np.minimum(self._best_of_row, least))
+        if self.fit:
+            accepted &= ~self.fit.supervision.denied
         # "Acme said it bought Bolt" states its row once, and by name.
         found, chosen = self.occurrences, np.flatnonzero(accepted)
         chosen = chosen[self.most_convincing_first(chosen)]

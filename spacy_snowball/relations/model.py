@@ -29,15 +29,13 @@ class Model:
     scorers: Mapping[str, Scorer]  # by section
     combiner_name: str
     combiner: Combiner
-    # Costly inputs are fetched only for statements that a learner of words scores this high.
-    parse_from: float = 0.0
 
     @property
     def needs(self) -> frozenset[str]:
         return frozenset().union(*map(self.needs_of, self.learners))
 
     def needs_of(self, section: str) -> frozenset[str]:
-        return learner_class(self.learners[section]).needs
+        return learner_class(self.learners[section]).needs | self.scorers[section].needs
 
     def threshold(self, min_confidence: float | None) -> float:
         """Return the user's least confidence for a row, or else the model's own."""
@@ -61,7 +59,6 @@ class Model:
             "sources": asdict(self.sources),
             "language": [self.lexicon.language, self.lexicon.additions],
             "key": self.key,
-            "parse_from": self.parse_from,
             "combiner": [self.combiner_name, self.combiner.model_dump()],
             "scorers": [[section, self.learners[section], one.to_data()] for section, one in self.scorers.items()],
         }
@@ -75,7 +72,6 @@ class Model:
             sources=MentionSources.from_data(data["sources"]),
             lexicon=lexicon(*data["language"]),
             key=data["key"],
-            parse_from=data["parse_from"],
             combiner_name=combiner_name,
             combiner=registry.look_up(registry.combiners, combiner_name)(**combiner),
             learners={section: name for section, name, _ in data["scorers"]},

@@ -1,9 +1,10 @@
 """Join the shards' tuples into one table of candidates, and remember where each was seen."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -22,7 +23,7 @@ class Occurrences:
         self.corpus, self.schema = corpus, schema
         self.index = EntityIndex(corpus.tables, schema.types, corpus.lexicon, corrections)
         numbers: dict[Context, int] = {}
-        parts = []
+        parts: list[list[np.ndarray]] = []
         for n, (table, tuples) in enumerate(zip(corpus.tables, corpus.tuples(schema), strict=True)):
             renumbered = np.array([numbers.setdefault(context, len(numbers)) for context in tuples.contexts], np.int32)
             mentions, entities = tuples.mentions, self.index.entities(table)
@@ -31,7 +32,7 @@ class Occurrences:
             entities, rows = entities[mentions], table.rows[mentions]
             distinct = (np.diff(np.sort(entities, axis=1), axis=1) != 0).all(axis=1)
             columns = (np.full(len(entities), n), mentions, rows, entities, table.digests[rows[:, 0, DOCUMENT]])
-            refers = np.array([not form.spelling for form in table.forms], dtype=bool)[rows[:, :, FORM]].any(axis=1)
+            refers = np.array([not form.spelling for form in table.forms], dtype=int)[rows[:, :, FORM]].sum(axis=1) > 0
             parts.append([column[distinct] for column in (*columns, refers, renumbered[tuples.context])])
         # `mentions` are rows of the shard's table, and `entities` may be fuller or shorter names than the fact's.
         joined = map(np.concatenate, zip(*parts, strict=True))
@@ -60,6 +61,7 @@ class Occurrences:
             context=distinct_pairs[:, 1].copy(),
             document=np.unique(digest[self._first], return_inverse=True)[1],
             containment=self.index.containment(),
+            names=self.index.keys,
         )
 
     def rows_named(self, cells: Sequence[str]) -> set[int]:
@@ -105,9 +107,17 @@ class Occurrences:
         chosen = np.sort(self._first[wanted])
         requests: list[list[PathRequest]] = [[] for _ in self.corpus.tables]
         where = []
+
+        @lru_cache(maxsize=1)
+        def names(shard: int, document: int, sentence_start: int) -> list[list[int]]:
+            rows, forms, _ = self.corpus.tables[shard]
+            own = rows[bisect_left(rows[:, DOCUMENT], document) : bisect_right(rows[:, DOCUMENT], document)]
+            own = own[own[:, SENTENCE_START] == sentence_start]
+            return [[start, end] for start, end, form in own[:, [START, END, FORM]].tolist() if forms[form].is_name]
+
         columns = (self.shard, self.document, self.sentence, self.spans)
         for shard, document, sentence, spans in zip(*(column[chosen].tolist() for column in columns), strict=True):
-            requests[shard].append(path_request(document, sentence, spans[0], spans[1]))
+            requests[shard].append(path_request(document, sentence, spans[:2], names(shard, document, sentence[0])))
             where.append((shard, requests[shard][-1]))
         answers = self.corpus.paths(requests)
         paths = [""] * len(wanted)

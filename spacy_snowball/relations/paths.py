@@ -17,16 +17,22 @@ APART = "-"
 # Of an endless sentence, only the stretch around the arguments is parsed.
 LONGEST_SENTENCE, MARGIN = 1000, 100
 
-# A document's number, and the offsets of what to parse, then those of the first two arguments.
-PathRequest = tuple[int, int, int, int, int, int, int]
+# Stands in for every name, so that "Zappo! Inc" or "Gone with the Wind" is not parsed as part of the sentence.
+PLAIN_NAME = "Smith"
+
+# A document's number, the offsets of what to parse, those of the first two arguments, and then those of each name.
+PathRequest = tuple[int, ...]
 Parse = Callable[[Iterable[str]], Iterator["Doc"]]
 
 
-def path_request(document: int, sentence: Sequence[int], one: Sequence[int], other: Sequence[int]) -> PathRequest:
-    start, end = sentence
+def path_request(
+    document: int, sentence: Sequence[int], pair: Sequence[Sequence[int]], names: Iterable[Sequence[int]]
+) -> PathRequest:
+    (start, end), (one, other) = sentence, pair
     if end - start > LONGEST_SENTENCE:
         start, end = max(start, min(one[0], other[0]) - MARGIN), min(end, max(one[1], other[1]) + MARGIN)
-    return document, start, max(end, one[1], other[1]), one[0], one[1], other[0], other[1]
+    inside = (offset for name in names if start <= name[0] and name[1] <= end for offset in name)
+    return document, start, max(end, one[1], other[1]), *one, *other, *inside
 
 
 def parse_shard(
@@ -40,17 +46,28 @@ def find_paths(
 ) -> list[str]:
     """Parse each sentence by itself, so that its path is the same wherever it stands."""
     sentences = [(sentence, list(asked)) for sentence, asked in groupby(requests, key=lambda request: request[:3])]
-    texts = (without_tickers(plain(documents[n].text[start:end], lexicon), lexicon) for (n, start, end), _ in sentences)
-    lines = [unwrapped(text, 0, len(text)) for text in texts]
+    lines = [
+        _line(documents[n].text[start:end], [x - start for x in asked[0][7:]], lexicon)
+        for (n, start, end), asked in sentences
+    ]
     paths = []
     for doc, (_, offsets), ((_, start, _), asked) in zip(
         parse(line for line, _ in lines), lines, sentences, strict=True
     ):
         for request in asked:
-            a, b, c, d = (min(bisect_left(offsets, offset - start), len(offsets) - 1) for offset in request[3:])
+            a, b, c, d = (min(bisect_left(offsets, offset - start), len(offsets) - 1) for offset in request[3:7])
             one, other = (doc.char_span(*span, alignment_mode="expand") for span in ((a, b), (c, d)))
             paths.append(_path(one.root, other.root) if one and other else APART)
     return paths
+
+
+def _line(sentence: str, names: Sequence[int], lexicon: Lexicon) -> tuple[str, Sequence[int]]:
+    """`names` holds the start and end of each in turn."""
+    text, done = without_tickers(plain(sentence, lexicon), lexicon), 0
+    for start, end in zip(names[::2], names[1::2], strict=True):
+        if start >= done and end - start > len(PLAIN_NAME) and not text[start:end].islower():
+            text, done = text[:start] + PLAIN_NAME.rjust(end - start) + text[end:], end
+    return unwrapped(text, 0, len(text))
 
 
 def _path(one: "Token", other: "Token") -> str:

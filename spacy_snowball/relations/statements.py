@@ -54,7 +54,7 @@ class Schema:
 SIDE_TERMS = 3
 # An input that a learner may need: the dependency paths.
 PATHS = "paths"
-LISTED, REFERRING = "listed", "referring"
+REFERRING = "referring"
 
 
 class Context(NamedTuple):
@@ -72,7 +72,7 @@ class Context(NamedTuple):
     core: str = ""
     # "negated", "former", "planned" or "hypothetical", or empty for a plain statement.
     stance: str = ""
-    # How the arguments stand: LISTED among others, or REFERRING back to a name.
+    # REFERRING if an argument points back at a name.
     traits: str = ""
 
 
@@ -102,6 +102,7 @@ class Statements:
     document: Ints  # (statements,): a number for the document in which each first stands
     # (pairs, 2): entity numbers of a place and one that contains it. These never conflict.
     containment: Ints
+    names: Sequence[str] = ()  # by entity number: what its spellings share
     # (statements,): the dependency path between the arguments, or "" where the sentence was not parsed.
     paths: Sequence[str] = ()
 

@@ -13,17 +13,15 @@ from ..corpus.files import read_lines
 from ..corpus.peers import read_parameters
 from ..errors import SnowballError
 from ..progress import logger
-from . import learners, stack  # noqa: F401 (they register themselves)
+from . import auto, learners  # noqa: F401 (they register themselves)
 from .bootstrap import LoopSettings
 from .learners.base import Learner
 
 # A section names a registered learner, or a combiner and the sections of its learners. A user's file is merged in.
 DEFAULTS = """
 [loop]
-[surface]
-learner = "spacy_snowball.surface.v1"
-[path]
-learner = "spacy_snowball.path.v1"
+[patterns]
+learner = "spacy_snowball.patterns.v1"
 [vs]
 learner = "spacy_snowball.vs.v1"
 [smt]
@@ -31,8 +29,8 @@ learner = "spacy_snowball.smt.v1"
 [dipre]
 learner = "spacy_snowball.dipre.v1"
 [auto]
-combiner = "spacy_snowball.stack.v1"
-learners = ["surface", "path"]
+combiner = "spacy_snowball.rows.v1"
+learners = ["patterns"]
 [union]
 combiner = "spacy_snowball.union.v1"
 learners = ["vs", "smt"]
@@ -70,7 +68,7 @@ class Strategy:
         self.name, self.loop = name, LoopSettings(**config.pop("loop"))
         parts = {section: _part(section, **values) for section, values in config.items()}
 
-        def learner(section: str) -> Part:
+        def learner_in(section: str) -> Part:
             if section in config and "learner" in config[section]:
                 return parts[section]
             if section not in registry.learners:
@@ -84,7 +82,7 @@ class Strategy:
         self.combiner = (
             parts[name] if is_combined else _part(name, combiner="spacy_snowball.single.v1", learners=[name])
         )
-        self.learners = {section: learner(section) for section in self.combiner.settings.learners}
+        self.learners = {section: learner_in(section) for section in self.combiner.settings.learners}
 
 
 def learner_class(name: str) -> type[Learner]:

@@ -1,14 +1,16 @@
 """Choose the question whose answer is likely to change the table most."""
 
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import numpy as np
 
 from ..arrays import Floats, Ints, best_in_group, group_sum
 from ..corpus.records import Document
+from ..lang.lexicon import Lexicon
 from ..output.answers import NO, Answer
 from ..relations.clauses import NEVER_EVIDENCE
 from ..relations.extraction import Extraction
@@ -23,6 +25,8 @@ from ..roles.phrases import Parsed
 SENTENCES = 3
 # Of so many questions, one is about a pattern and one about two names, if any is in doubt.
 CYCLE, PATTERN_TURN, NAMES_TURN = 8, 3, 7
+# The very first are about the wordings that carry most rows, since one answer there settles them all.
+OPENING_PATTERNS, MANY_ROWS = 3, 50
 # A few more are about hedged statements: only the user knows whether a former employer counts.
 HEDGE_TURN, HEDGE_QUESTIONS = 5, 4
 FEWEST_ROWS_OF_A_PATTERN = 5
@@ -51,14 +55,16 @@ class RelationQuestions:
         self._own = extraction.confidence
         best = best_in_group(self._own, occurrences.row, occurrences.row.max() + 1, np.arange(len(self._own)))
         self._best = best[~(known.true | known.false)[occurrences.fact[best]]]
-        least = extraction.model.threshold(min_confidence)
+        self._least = least = extraction.model.threshold(min_confidence)
         confidence = extraction.row_confidence[self._best]
         # The chance that each row is on the wrong side of the threshold.
         self._risk = np.where(confidence >= least, 1 - confidence, confidence)
 
     def next(self, turn: int, settled: Container[tuple[str, ...]], rows_only: bool) -> Question | None:
         """`settled` holds the kind and the subject, in one tuple, of each question not to ask."""
+        special: dict[int, Callable[[], Iterator[tuple[str, tuple[str, ...], Ints]]]]
         special = {} if rows_only else {PATTERN_TURN: self._patterns, NAMES_TURN: self._names}
+        special |= {turn: partial(self._patterns, MANY_ROWS)} if turn < OPENING_PATTERNS and not rows_only else {}
         special |= {HEDGE_TURN: self._hedged} if turn < HEDGE_QUESTIONS * CYCLE else {}
         for source in (special.get(turn % CYCLE), self._rows):
             for kind, subject, occurrences in source() if source else ():
@@ -96,15 +102,16 @@ class RelationQuestions:
         cells = tuple(map(occurrences.index.name, occurrences.entities[best].tolist()))
         return "row", cells, self._surest(np.flatnonzero(occurrences.row == occurrences.row[best]))
 
-    def _patterns(self) -> Iterator[tuple[str, tuple[str, ...], Ints]]:
+    def _patterns(self, fewest_rows: int = FEWEST_ROWS_OF_A_PATTERN) -> Iterator[tuple[str, tuple[str, ...], Ints]]:
         if not all(learner_class(name).takes_pattern_answers for name in self._extraction.model.learners.values()):
             return
         pattern = self._pattern_of_rows()
-        stake = np.bincount(pattern, self._risk) * (np.bincount(pattern) >= FEWEST_ROWS_OF_A_PATTERN)
+        carried = np.bincount(pattern, self._extraction.row_confidence[self._best] >= self._least / 2)
+        stake = np.bincount(pattern, self._risk) * (carried >= fewest_rows)
         for chosen in np.argsort(-stake, kind="stable")[: np.count_nonzero(stake)]:
             rows = self._best[pattern == chosen]
             text = self._extraction.pattern(self._occurrences.statement[rows[0]])
-            if text and "…" not in text:  # Nobody could say whether a vaguer one is right.
+            if _can_be_judged(text, self._extraction.model.lexicon):
                 yield "pattern", (text,), rows[:: len(rows) // SENTENCES][:SENTENCES]
 
     def _names(self) -> Iterator[tuple[str, tuple[str, ...], Ints]]:
@@ -128,6 +135,12 @@ class RelationQuestions:
         evidence = sorted(self._extraction.evidence(np.sort(occurrences)), key=lambda mention: -mention.confidence)
         confidence: Floats = self._extraction.row_confidence[occurrences]
         return Question(kind, subject, tuple(evidence), float(confidence.mean()) if kind != "same" else None)
+
+
+def _can_be_judged(pattern: str, lexicon: Lexicon) -> bool:
+    """Nobody could say whether "[1] … of [2]" is right. A whole wording will do, and so will a word with a meaning."""
+    has_meaning = any(term[0].isalpha() and term not in lexicon.function_words for term in pattern.split())
+    return bool(pattern) and " * " not in pattern and "←" not in pattern and (has_meaning or "…" not in pattern)
 
 
 class RoleQuestions:

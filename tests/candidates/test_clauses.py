@@ -13,6 +13,9 @@ import pytest
         ("Acme was run from Oslo until June.", "former"),
         ("Acme will be run from Oslo.", "planned"),
         ("Acme may settle in Oslo.", "hypothetical"),
+        ("Were Acme based in Oslo, taxes would fall.", "hypothetical"),
+        ("Once based in Oslo, Acme sells boats.", "former"),
+        ("Acme, until last year based in Oslo, sells boats.", "former"),
         ("Acme May Settle in Oslo", "hypothetical"),
         ("If Acme sat in Oslo, taxes would be less.", "hypothetical"),
         ("Acme, of Oslo, would not say.", ""),
@@ -45,8 +48,27 @@ def test_every_item_of_a_list_has_the_same_link(marked, contexts):
     found = contexts(marked("Acme, Bolt and Crux sell in Oslo, Rome and Lima."))
 
     assert len(found) == 3 * 3
-    assert {context.core for context in found.values()} == {"sell in"}
-    assert (found["Acme", "Oslo"].traits, found["Crux", "Oslo"].traits) == ("listed", "")
+    assert {(context.left, context.core, context.right) for context in found.values()} == {("", "sell in", ".")}
+
+
+@pytest.mark.parametrize(
+    ("opening", "stance"),
+    [
+        ("It is not true that", "negated"),
+        ("Officials denied that", "negated"),
+        ("They asked whether", "hypothetical"),
+        ("There are rumours that", "hypothetical"),
+        ("No one doubts that", ""),
+        ("They did not deny that", ""),
+        ("They did not comment, but said that", ""),
+    ],
+)
+def test_an_outer_clause_hedges_a_statement_but_not_an_aside(marked, contexts, opening, stance):
+    assert contexts(marked(f"{opening} Acme is based in Oslo."))["Acme", "Oslo"].stance == stance
+    assert contexts(marked(f"{opening} Acme, based in Oslo, cheated."))["Acme", "Oslo"].stance in (
+        "",
+        stance * ("whether" in opening),
+    )
 
 
 @pytest.mark.parametrize("aside", [", a maker of toys,", ", which rivals Bolt,", " (a toy maker)"])

@@ -131,3 +131,9 @@ def test_noun_phrases_pair_only_with_their_neighbours_and_across_lists(sighted):
     assert found.rows_named(("dairies", "food companies"))
     assert not found.rows_named(("dairies", "food"))
     assert not found.rows_named(("Rules", "bakeries"))
+
+
+def test_an_odd_name_does_not_spoil_the_parse(sighted):
+    found = sighted("Zappo! Inc quietly bought Kestin + Moor Ltd.", types="ORG,ORG")
+
+    assert "←nsubj bought →dobj" in found.fetch(["paths"], np.ones(2, dtype=bool)).paths

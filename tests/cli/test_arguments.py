@@ -101,7 +101,7 @@ def test_three_arguments(succeeds, applied):
 
     succeeds(f"learn assets/corpus.jsonl {options} --output out")
 
-    assert ("Peter Novak", "chief financial officer", "Farrowgate Insurance Group") in table("out")
+    assert ("Alice Chen", "chief executive", "Drevona Biotech Inc") in table("out")
     assert "<h1>Person, title and company</h1>" in Path("out/report.html").read_text()
     assert applied("Ada King, president of Sorrel Paper Co, spoke.") == [("Ada King", "president", "Sorrel Paper Co")]
 

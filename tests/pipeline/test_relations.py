@@ -32,7 +32,7 @@ def test_two_seeds_and_a_dozen_sentences_are_enough(english):
 
     assert (relation.head.text, relation.label, relation.tail.text) == ("Norvane AS", "RELATION", "Oslo")
     assert relation.confidence > 0.5
-    assert list(relation.scores) == ["surface", "path"]
+    assert list(relation.scores) == ["patterns"]
 
 
 def test_patterns_of_grammar_ask_for_the_parser(english):

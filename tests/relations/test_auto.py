@@ -2,6 +2,7 @@
 
 import json
 import random
+from dataclasses import replace
 
 import pytest
 import spacy
@@ -17,7 +18,9 @@ from spacy_snowball.relations.corpus import AnnotatedCorpus
 from spacy_snowball.relations.extraction import apply_model
 from spacy_snowball.relations.fit import Trainer
 from spacy_snowball.relations.model import Model
+from spacy_snowball.relations.occurrences import Occurrences
 from spacy_snowball.relations.supervision import RunConfig
+from spacy_snowball.review.questions import RelationQuestions
 
 SEATS = ["{0}, based in {1}, grew.", "{1}-based {0} grew.", "Shares of {0} of {1} rose."]
 VISITS = ["{0} sold vans in {1}.", "{0} said that demand in {1} was weak."]
@@ -165,11 +168,11 @@ def test_direction_is_right_in_the_active_and_the_passive():
 
     trained = train(stated, deals[:5], types="ORG,ORG", parse=spacy.load("en_core_web_sm").pipe)
 
-    assert set(trained.model.scorers) == {"surface", "path"}
+    assert trained.model.needs == {"paths"}
     assert rows(trained) == set(deals)
 
 
-def test_only_the_likeliest_statements_are_parsed_when_there_are_too_many(news):
+def test_a_corpus_is_parsed_only_if_it_is_small_and_new_text_only_where_the_words_leave_a_chance(news):
     parsed = []
     nlp = spacy.load("en_core_web_sm")
 
@@ -178,7 +181,83 @@ def test_only_the_likeliest_statements_are_parsed_when_there_are_too_many(news):
         parsed.extend(texts)
         return nlp.pipe(texts)
 
-    train(news, SEEDS, "none", parse=parse, settings={"auto": {"max_parsed": 40}})
-
+    assert not train(news, SEEDS, parse=parse, settings={"auto": {"max_parsed": 40}}).model.needs
+    assert not parsed
+    model = train(news, SEEDS, parse=parse).model
+    parsed.clear()
+    apply_model(
+        replace(model, scorers={"patterns": replace(model.scorers["patterns"], parse_from=0)}),
+        Occurrences(annotated(news, parse=parse), model.schema),
+    )
     assert parsed
     assert not any("vans" in text or "demand" in text for text in parsed)
+
+
+@pytest.fixture(scope="module")
+def staff():
+    """Each person has one employer and one job, and is quoted in three wordings. One in five is a chief."""
+    stated = []
+    for n in range(150):
+        job = ["chief", "analyst", "analyst", "spokesman", "economist"][n % 5]
+        wordings = [f"{{1}} {job} {{0}} spoke.", f"{{0}}, the {job} at {{1}}, spoke.", "They quoted {0} of {1} today."]
+        stated += [(wording, f"Person{n}x", firm(n % 70)) for wording in wordings]
+        stated.append(("{0} declined to talk about {1} today.", f"Person{n}x", firm(80 + n % 9)))
+    return stated
+
+
+def employed(numbers):
+    return [(f"Person{n}x", firm(n % 70)) for n in numbers]
+
+
+def test_the_table_is_as_narrow_as_the_seeds(staff):
+    chiefs = train(staff, employed(range(0, 25, 5)), types="PERSON,ORG")
+    anyone = train(staff, employed(range(5)), types="PERSON,ORG")
+
+    assert rows(chiefs) == set(employed(range(0, 150, 5)))
+    assert rows(anyone) == set(employed(range(150)))
+
+
+def test_more_seeds_or_an_earlier_table_give_no_worse_a_table(news):
+    for count in (10, 40, 80):
+        assert rows(train(news, sorted(SEATED)[:count])) == SEATED
+
+
+def test_seeds_that_share_nothing_give_few_rows_and_advice():
+    lots = random.Random(0)
+    words = [f"verb{letter}{other}" for letter in "abcdefgh" for other in "abcdefgh"]
+    stated = [(f"{{0}} {' '.join(lots.sample(words, 3))} {{1}}.", firm(n), town(n)) for n in range(400)]
+
+    trained = train(stated, SEEDS)
+
+    assert len(rows(trained)) < len(stated) / 8
+    assert {row.cells for row in trained.rows(0.9)} == set(SEEDS)
+    assert trained.fit.notes["Seeds"].startswith("0 of the 5")
+    assert "`review`" in trained.fit.notes["Seeds"]
+
+
+def test_the_same_answers_give_the_same_table_however_they_came(news):
+    answers = [Answer("row", (firm(n), town(n)), "no") for n in range(10, 37)]
+    config = RunConfig(seeds=Examples.of(SEEDS), types="ORG,GPE")
+    one_by_one = Trainer(annotated(news), config)
+    for count in (0, 1, 9):
+        one_by_one.fit(answers[:count])
+
+    at_once = Trainer(annotated(news), config).fit(answers[::-1])
+
+    assert one_by_one.fit(answers).rows() == at_once.rows()
+
+
+def test_answers_of_no_about_a_doubtful_wording_leave_the_rest_of_the_table(news):
+    stated = [*news, *(("Fans of {1}'s {0} cheered.", f"Club{n}x", town(n)) for n in range(40))]
+
+    found = rows(train(stated, SEEDS, answers=[Answer("row", (f"Club{n}x", town(n)), "no") for n in range(27)]))
+
+    assert found == SEATED
+
+
+def test_review_opens_with_the_wording_that_carries_most_rows(staff):
+    stated = [*staff, *(("{1} analyst {0} spoke.", f"Extra{n}x", firm(n)) for n in range(60))]
+
+    question = RelationQuestions(train(stated, employed(range(5)), types="PERSON,ORG"), None).next(0, (), False)
+
+    assert (question.kind, question.subject) == ("pattern", ("[2] analyst [1]",))

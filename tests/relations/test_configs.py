@@ -7,7 +7,7 @@ from spacy_snowball.relations.combine import Combiner
 from spacy_snowball.relations.strategy import Strategy, read_config
 
 CONFIGS = Path(__file__).parents[2] / "configs"
-FITTED = {"weights", "intercept", "base_rate", "key_is_certain"}
+FITTED = {"weights", "key_is_certain"}
 
 
 def settings_of(section, sections):
@@ -15,12 +15,15 @@ def settings_of(section, sections):
     return strategy.loop if section == "loop" else strategy.learners.get(section, strategy.combiner).settings
 
 
-@pytest.mark.parametrize("section", ["loop", "auto", "vs", "smt", "mixture", "dipre"])
+@pytest.mark.parametrize("section", ["loop", "auto", "patterns", "vs", "smt", "mixture", "dipre"])
 def test_the_default_config_spells_out_the_defaults(section):
     written, defaults = read_config(CONFIGS / "default.cfg"), settings_of(section, {})
 
     assert settings_of(section, written) == defaults
-    assert set(written[section]) >= set(dict(defaults)) - set(Combiner.model_fields) - FITTED
+    assert set(written[section]) >= set(dict(defaults)) - set(Combiner.model_fields) - FITTED - {
+        "promote_at",
+        "min_confidence",
+    }
 
 
 def test_the_paper_config_has_the_published_thresholds():

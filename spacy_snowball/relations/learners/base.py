@@ -11,7 +11,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, group_max
 from ...config import Settings, Share
 from ...logistic import sigmoid
-from ..statements import Schema, Statements
+from ..statements import Statements
 
 CERTAIN = 40.0  # log-odds whose probability rounds to 1
 DIGITS = 12
@@ -62,11 +62,7 @@ class Scores:
     pattern: Ints  # index of the pattern that deserves the credit, or -1
     is_evidence: Bools | bool = True  # A statement that is not, such as a denial, has probability 0.
     fact_log_odds: Floats | None = None  # by default, those of each fact's best statement
-    # For stacking: the part of `log_odds` that was expected before any learning; the log-odds from models that saw
-    # nothing of each statement's fact; and those of a statement that resembles nothing.
-    prior: Floats | float = 0.0
-    held_out: Floats | None = None
-    blank: float = 0.0
+    held_out: Floats | None = None  # for the seeds' statements, the log-odds from the other seeds alone
 
     @classmethod
     def from_probabilities(cls, statements: Floats, pattern: Ints, facts: Floats | None = None) -> Self:
@@ -98,6 +94,12 @@ class Scorer(ABC):
     """What a learner has learned. It scores any text's statements, does no I/O, and holds no sentence or name."""
 
     patterns: Sequence[Pattern]
+    # What it reads besides the words and its learner's `needs`.
+    needs: frozenset[str] = frozenset()
+
+    def worth_fetching(self, statements: Statements) -> Bools:
+        """Mark the statements for which its `needs` could matter."""
+        return np.ones(len(statements), dtype=bool)
 
     @abstractmethod
     def score(self, statements: Statements) -> Scores: ...
@@ -125,15 +127,12 @@ class Learner(ABC):
     settings_class: ClassVar[type[Thresholds]] = Thresholds
     # What it reads besides the words. The run fetches that into the statements before any learning or scoring.
     needs: ClassVar[frozenset[str]] = frozenset()
+    # What it would read too, if the corpus is small enough and can give it.
+    wishes: ClassVar[frozenset[str]] = frozenset()
     takes_pattern_answers: ClassVar[bool] = False
 
     def __init__(self, statements: Statements, settings: Any) -> None:
         self.statements, self.settings = statements, settings
-
-    @classmethod
-    def is_useful(cls, schema: Schema, key: int | None) -> bool:
-        """Would it add anything for this relation? If not, a strategy does without it."""
-        return True
 
     @abstractmethod
     def learn(self, state: RoundState) -> tuple[Scorer, Scores]:

@@ -1,0 +1,160 @@
+"""Describe a statement by many overlapping patterns, from its exact words down to one word or its length.
+
+A feature is a letter for its kind, and then the pattern as a person reads it. A rare wording thus borrows strength
+from the vaguer patterns that it shares with common ones.
+"""
+
+import re
+from collections.abc import Container, Iterable, Iterator
+from functools import cache
+from itertools import groupby
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from ...arrays import Ints
+from ...entities.mentions import PEOPLE
+from ...lang.lexicon import Lexicon
+from ...logistic import feature_matrix
+from ..statements import REFERRING, Statements, slot
+
+# Patterns of words, which can take the credit for a statement; and a word that stands near an argument.
+PHRASE, WORD, NEAR = "p", "w", "v"
+# What stands outside the arguments, which only refines a pattern; and the arguments' order and manner.
+SETTING, GENERAL = "s", "g"
+# Patterns of a dependency path, and a word on it.
+PATH, PATH_WORD = "a", "b"
+# What any relation's statements have in common: they are short, in words and in grammar, and skip no likelier name.
+LENGTH, SKIPPED_NAME, STEP = "l", "n", "d"
+# A word in an argument's own name, such as "university".
+NAME = "i"
+
+MAX_EXACT_TERMS, MAX_SHAPE_TERMS = 6, 5
+LENGTHS = (1, 2, 3, 4, 6, 8, 11, 16)
+UNPARSED_STEPS, MAX_STEPS = 6, 8
+_LONGER = [[f"{LENGTH}{least} or more terms" for least in LENGTHS if length >= least] for length in range(17)]
+_FURTHER = [[f"{STEP}{n + 1} or more steps" for n in range(steps)] for steps in range(MAX_STEPS + 1)]
+_LISTING_ARCS = ("conj", "cj")
+_NAME_WORD, _DIGIT = re.compile(r"\w+"), re.compile(r"\d")
+
+
+def pattern_matrix(statements: Statements, known: Container[str] | None = None) -> tuple[csr_array, list[str]]:
+    """Return a (statements, features) matrix and its features; only the `known` ones, if those are given."""
+    paths: dict[str, int] = {}
+    path_of = np.array([paths.setdefault(path, len(paths)) for path in statements.paths], int)
+    views = [(_word_features(statements), statements.context)]
+    views += [(_path_features(paths, statements.lexicon), path_of)] if paths else []
+    views += [_name_features(statements, argument) for argument in range(statements.facts.shape[1])]
+    matrices, features = [], []
+    for descriptions, row in views:
+        if known is not None:
+            descriptions = ([feature for feature in one if feature in known] for one in descriptions)
+        matrix, names = feature_matrix(descriptions)
+        matrices.append(matrix[row])
+        features += names
+    return hstack(matrices, format="csr"), features
+
+
+def _word_features(statements: Statements) -> Iterator[list[str]]:
+    lexicon, names = statements.lexicon, [f"<{label}>" for label in sorted(statements.schema.labels)]
+
+    @cache
+    def shape(term: str) -> str:
+        is_content = term[0].isalnum() and term not in lexicon.function_words
+        return "*" if is_content or term == "<NORP>" else term
+
+    @cache
+    def stem(term: str) -> str:
+        return (
+            lexicon.stem(term)
+            if term[0].isalpha() and shape(term) == "*" and term.lower() not in lexicon.calendar
+            else ""
+        )
+
+    @cache
+    def beside(text: str) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(stem, text.split()))))
+
+    for order, left, _, right, core, _, traits in statements.contexts:
+        first, last = slot(order[0]), slot(order[-1])
+        terms = core.split()
+        shapes = list(map(shape, terms))
+        longer = _LONGER[min(len(terms), len(_LONGER) - 1)]
+        before, after = shape(left.rpartition(" ")[2] or "^"), shape(right.partition(" ")[0] or "$")
+        features = [*longer, f"{GENERAL}{first} first", f"{GENERAL}{first} first, length {len(longer)}"]
+        features += [f"{SETTING}{before} {first} …", f"{SETTING}… {last} {after}"]
+        features += [f"{SKIPPED_NAME}skips {name}" for name in names if name in terms]
+        if traits == REFERRING:
+            features.append(GENERAL + traits)
+        if not left or left in lexicon.articles:
+            features.append(f"{GENERAL}{first} leads")
+        if len(terms) <= MAX_EXACT_TERMS:
+            features.append(PHRASE + " ".join((first, *terms, last)))
+        outline = [term for term, _ in groupby(shapes)]
+        if len(outline) <= MAX_SHAPE_TERMS:
+            pattern = " ".join((first, *outline, last))
+            # Without a wildcard this is the exact pattern again, which so counts double.
+            features += [PHRASE + pattern, f"{SETTING}{before} {pattern}", f"{SETTING}{pattern} {after}"]
+        if terms:
+            gap = "…" if len(terms) <= MAX_EXACT_TERMS else "… …"
+            features += [f"{PHRASE}{first} {terms[0]} {gap} {last}", f"{PHRASE}{first} {gap} {terms[-1]} {last}"]
+            features.append(f"{GENERAL}… {terms[-1]} {last}")
+        if len(terms) > 1:
+            features.append(f"{PHRASE}{first} {terms[0]} {terms[1]} … {last}")
+            features.append(f"{PHRASE}{first} … {terms[-2]} {terms[-1]} {last}")
+        if len(terms) > 2:
+            features.append(f"{SETTING}{first} {shapes[0]} … {shapes[-1]} {last}")
+        words = list(filter(None, map(stem, terms)))
+        features += [f"{WORD}… {word}* …" for word in dict.fromkeys([*words, *beside(left)])]
+        features += [f"{WORD}{first} … {word}* … {last}" for word in dict.fromkeys(words)]
+        if words:
+            features += [f"{WORD}{first} {words[0]}* … {last}", f"{WORD}{first} … {words[-1]}* {last}"]
+            features += [f"{NEAR}{first} {word}* {last}" for word in dict.fromkeys([words[0], *words[-2:]])]
+        features += [f"{SETTING}{word}* … {first} …" for word in beside(left)]
+        features += [f"{SETTING}… {last} … {word}*" for word in beside(right)[:1]]
+        yield features
+
+
+def _path_features(paths: Iterable[str], lexicon: Lexicon) -> Iterator[list[str]]:
+    """Yield the features of each path, such as `←nsubj shot →dobj`."""
+    for path in paths:
+        if len(path) <= 1:  # Not parsed, or parsed as two sentences.
+            yield [*_FURTHER[UNPARSED_STEPS + len(path)], f"{PATH}no path{path}"]
+            continue
+        terms = [lexicon.stem(term) if n % 2 else term for n, term in enumerate(path.split(" "))]
+        # Each member of a list has the path of the one that the rest is attached to.
+        while len(terms) > 1 and terms[0][1:] in _LISTING_ARCS:
+            del terms[:2]
+        while len(terms) > 1 and terms[-1][1:] in _LISTING_ARCS:
+            del terms[-2:]
+        # A name and its description are equally near to the rest.
+        arcs = [arc for arc in terms[::2] if arc[1:] not in (*_LISTING_ARCS, "appos", "app")]
+        patterns = [f"[1] {' '.join(terms)} [2]", f"[1] {' * '.join(arcs) or '='} [2]"]
+        patterns += [f"[1] {' '.join(terms[:2])} … [2]", f"[1] … {' '.join(terms[-2:])} [2]"]
+        patterns += [f"[1] {arc} … [2]" for arc in arcs[:1]] + [f"[1] … {arc} [2]" for arc in arcs[-1:]]
+        patterns += [f"… {arc} …" for arc in dict.fromkeys(arcs)]
+        patterns += [f"… {' '.join(terms[n - 1 : n + 2])} …" for n in range(1, len(terms) - 1, 2)]
+        words = (f"{PATH_WORD}… {word}* …" for word in dict.fromkeys(terms[1::2]))
+        yield [*_FURTHER[min(len(arcs), MAX_STEPS)], *(PATH + pattern for pattern in patterns), *words]
+
+
+def _name_features(statements: Statements, argument: int) -> tuple[Iterator[list[str]], Ints]:
+    lexicon = statements.lexicon
+    entities, row = np.unique(statements.facts[:, argument], return_inverse=True)
+    # A person's name says nothing of their kind.
+    is_silent = not statements.names or not PEOPLE.isdisjoint(statements.schema.types[argument])
+
+    def features(entity: int) -> list[str]:
+        words = [] if is_silent else _NAME_WORD.findall(_DIGIT.sub("0", statements.names[entity]))
+        stems = (lexicon.stem(word) for word in words if len(word) > 1 and word not in lexicon.function_words)
+        return [f"{NAME}{slot(argument)} is named {word}*" for word in dict.fromkeys(stems)]
+
+    return map(features, entities.tolist()), row[statements.fact]
+
+
+def legibility(feature: str) -> float:
+    """How much a pattern tells a reader. Of two with like weights, the more exact takes the credit."""
+    if feature[0] not in (PHRASE, WORD) or " * " in feature:
+        return 0
+    spelled_out = feature.count(" ") - feature.count("…")
+    return max(spelled_out, 1) ** 2 * (1 if "…" in feature else 4)
