@@ -72,7 +72,8 @@ def _ends_sentence(text: str, found: re.Match[str], lexicon: Lexicon) -> bool:
         is_country = bare in places and not places[bare].within  # "U.S." leads many names.
         if not is_country:
             sequels = (lexicon.titles, lexicon.title_modifiers, lexicon.legal_forms, lexicon.calendar)
-            return following[:1].isupper() and not any(next_word in words for words in sequels)
+            is_word = following.istitle() and next_word in lexicon.function_words  # "As", but not "AS"
+            return is_word or (following[:1].isupper() and not any(next_word in words for words in sequels))
     elif bare.isdigit():
         return not (len(bare) <= len("31") and next_word in lexicon.calendar)  # "am 3. Mai"
     elif bare not in lexicon.abbreviations and not _is_initials(word):

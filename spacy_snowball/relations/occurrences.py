@@ -117,7 +117,8 @@ class Occurrences:
 
         columns = (self.shard, self.document, self.sentence, self.spans)
         for shard, document, sentence, spans in zip(*(column[chosen].tolist() for column in columns), strict=True):
-            requests[shard].append(path_request(document, sentence, spans[:2], names(shard, document, sentence[0])))
+            pair = sorted(spans) if self.schema.symmetric else spans[:2]
+            requests[shard].append(path_request(document, sentence, pair, names(shard, document, sentence[0])))
             where.append((shard, requests[shard][-1]))
         answers = self.corpus.paths(requests)
         paths = [""] * len(wanted)

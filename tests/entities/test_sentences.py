@@ -21,6 +21,7 @@ def marked(text, language="en", entities=()):
         "Mr. J. P. Hale of St. Louis has a Ph.D. in law.",
         "Acme Inc. rose 1.5 percent, and Acme Inc. Chairman Hale left.",
         "He joined Acme Inc. |Sales rose.",
+        "He joined Acme Inc. |As sales rose, he left.",
         "The U.S. Navy left the U.S. |It came back.",
         "Yahoo! rose.",
         "A heading\n\n|A line that\nWraps.",

@@ -85,9 +85,9 @@ class PatternLearner(Learner):
     def _from_seeds(self, state: RoundState, counts: Bools) -> SeedFit:
         stated = state.seeds[self.statements.fact]
         stated = stated & counts if (stated & counts).any() else stated
-        given = stated.tobytes() + counts.tobytes()
+        given = stated.tobytes() + counts.tobytes() + bytes([is_checked := state.key is not None])
         if self._fitted is None or self._fitted[0] != given:
-            self._fitted = given, fit_seeds(self._table, self.statements, stated, counts, self.settings)
+            self._fitted = given, fit_seeds(self._table, self.statements, stated, counts, is_checked, self.settings)
         return self._fitted[1]
 
     def _answers(self, state: RoundState, seeds: SeedFit) -> WeightedLabels:

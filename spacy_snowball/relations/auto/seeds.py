@@ -10,7 +10,10 @@ from .features import NAME
 from .patterns import PatternTable
 from .settings import PatternSettings
 
-FOLDS, STEEPEST, LEAST_AGREEMENT = 5, 3, 0.2
+CLEAREST_SHARE = 0.05  # of the relation's statements
+FOLDS = 5
+# In a tiny corpus the bar lies this far from the seeds' wording towards the rest, on a slope of at most this.
+SHARE_OF_GAP, STEEPEST, LEAST_AGREEMENT = 2 / 3, 3, 0.2
 # A tiny corpus may hold little but true statements, so we imagine this many more, which resemble nothing.
 IMAGINED = 20
 # Even a seed's only statement may not state the relation.
@@ -31,7 +34,12 @@ class SeedFit(NamedTuple):
 
 
 def fit_seeds(
-    table: PatternTable, statements: Statements, stated: Bools, counts: Bools, settings: PatternSettings
+    table: PatternTable,
+    statements: Statements,
+    stated: Bools,
+    counts: Bools,
+    is_checked: bool,
+    settings: PatternSettings,
 ) -> SeedFit:
     """`stated` marks the seeds' statements, and `counts` all that could be evidence."""
     ratio = _DensityRatio(
@@ -52,16 +60,21 @@ def fit_seeds(
     rarity = np.average(unseen[chosen], weights=worth) + settings.doubt / np.sqrt(worth.sum())
     is_two_way = len(set(statements.schema.types)) == 1 and not statements.schema.symmetric
     even_odds = rarity + settings.two_way_cost * is_two_way - settings.boldness
+    ranked = np.sort(unseen[counts | stated])[::-1]
+    mass = np.cumsum(np.exp(ranked))
+    clearest, clear = ranked[np.searchsorted(mass, np.array([CLEAREST_SHARE, settings.anchor_share]) * mass[-1])]
+    # Even the clearest statements are at most certain, so one that is many times less telling cannot be likely.
+    # Where witnesses will check each wording, a bolder start costs nothing and gives them more to go on.
+    even_odds = even_odds if is_checked else max(even_odds, clearest - settings.widest)
     seen, unseen_best = (group_max(np.exp(one[chosen]), seed, len(seeds)) for one in (lift, unseen))
     typical = float(np.log(np.median(seen)))
     even_odds, slope = _within_reach(
         even_odds, typical, float(np.log(np.median(unseen_best))), lift[counts], ratio.blank - level, settings
     )
 
-    ranked = np.sort(unseen[counts | stated])[::-1]
-    mass = np.cumsum(np.exp(ranked))
-    anchors = counts & (unseen >= ranked[np.searchsorted(mass, settings.anchor_share * mass[-1])])
-    return SeedFit(slope * weights, -slope * (level + even_odds), slope * (unseen - even_odds), anchors)
+    return SeedFit(
+        slope * weights, -slope * (level + even_odds), slope * (unseen - even_odds), counts & (unseen >= clear)
+    )
 
 
 def _within_reach(
@@ -77,7 +90,7 @@ def _within_reach(
     # Where that wording is most of the corpus, little sets it apart from the rest, and that little must decide.
     unlike = lift[lift < typical - margin / STEEPEST]
     gap = typical - (np.median(unlike) if len(unlike) >= IMAGINED else blank)
-    slope = float(np.clip(2 * margin / max(gap, 1e-9), 1, STEEPEST))
+    slope = float(np.clip(margin / max(SHARE_OF_GAP * gap, 1e-9), 1, STEEPEST))
     return min(even_odds, typical - margin / slope), slope
 
 
@@ -103,6 +116,8 @@ class _DensityRatio:
         """Return the likeliest weights given some statements of seeds, and log Z."""
         from scipy.optimize import minimize
 
+        if not len(chosen):
+            return self._expected, float(np.log(np.exp(self._background_prior).mean()))
         table, worth, stating = self._table, self.worth[chosen], self._stating[chosen]
         taught = table.matrix[chosen]
         free = np.flatnonzero(np.bincount(taught.indices, minlength=len(table.spread)) * table.spread)
@@ -130,7 +145,7 @@ class _DensityRatio:
             return point @ point / 2 - worth @ np.log(states + 1 - stating), point - slope
 
         point = np.zeros(len(free) + table.vectors.shape[1])
-        if len(point) and len(chosen):
+        if len(point):
             point = minimize(loss_and_gradient, point, jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x
         weights = self._expected.copy()
         weights[free] += point[: len(free)] * scale

@@ -24,8 +24,9 @@ class PatternSettings(Thresholds):
     stating_share: Share = 0.25
     usual_stance: Share = 0.4
     # From a ranking to a probability
-    doubt: NonNegativeFloat = 5.6
+    doubt: NonNegativeFloat = 5.2
     boldness: float = 1.6
+    widest: PositiveFloat = 2.8
     seed_margin: float = 1.5
     # What other documents and the user's answers teach
     anchor_share: Share = 0.25
