@@ -3,12 +3,11 @@
 python benchmarks/ablation.py TASKS SCORER
 """
 
-import argparse
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from harness import TUNING, print_table, tasks_in
+from harness import TUNING, print_table, tasks_from_command_line
 
 TASKS = ("headquarters-1987", "side-effects", "work-for", "kill")
 # Each part, and the settings that take it out.
@@ -24,11 +23,7 @@ PARTS = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("tasks", "scorer"):
-        parser.add_argument(name, type=Path)
-    paths = parser.parse_args()
-    tasks = tasks_in(paths.tasks, paths.scorer)
+    tasks = tasks_from_command_line(__doc__)
     rows = []
     with TemporaryDirectory() as folder:
         config = Path(folder, "settings.cfg")

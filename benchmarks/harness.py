@@ -1,5 +1,6 @@
 """What the benchmarks share: tasks, an independent scorer, timing, and Markdown tables."""
 
+import argparse
 import csv
 import json
 import subprocess
@@ -84,6 +85,14 @@ class Task:
 
 def tasks_in(folder: Path, scorer: Path) -> dict[str, Task]:
     return {path.parent.name: Task(path.parent, scorer) for path in sorted(folder.glob("*/task.json"))}
+
+
+def tasks_from_command_line(description: str | None) -> dict[str, Task]:
+    parser = argparse.ArgumentParser(description=description)
+    for name in ("tasks", "scorer"):
+        parser.add_argument(name, type=Path)
+    paths = parser.parse_args()
+    return tasks_in(paths.tasks, paths.scorer)
 
 
 def write_gold(task: Task, path: Path) -> Path:

@@ -3,7 +3,6 @@
 python benchmarks/speed.py TASKS SCORER
 """
 
-import argparse
 import json
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,7 +11,7 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 import spacy
-from harness import COMMAND, Cost, Task, measure, print_table, tasks_in
+from harness import COMMAND, Cost, Task, measure, print_table, tasks_from_command_line
 
 from spacy_snowball.corpus.reading import read_corpus
 
@@ -106,11 +105,7 @@ def components(bench: Bench) -> Iterator[Sequence[str]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("tasks", "scorer"):
-        parser.add_argument(name, type=Path)
-    paths = parser.parse_args()
-    tasks = tasks_in(paths.tasks, paths.scorer)
+    tasks = tasks_from_command_line(__doc__)
     with TemporaryDirectory() as folder:
         small, large = (Bench(tasks[name], Path(folder)) for name in (SMALL, LARGE))
         (of_small, _), (of_large, whole) = whole_runs(small), whole_runs(large)

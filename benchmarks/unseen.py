@@ -3,7 +3,6 @@
 python benchmarks/unseen.py TASKS SCORER
 """
 
-import argparse
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,7 +11,7 @@ from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from harness import TUNING, Task, print_table, tasks_in
+from harness import TUNING, Task, print_table, tasks_from_command_line
 
 from spacy_snowball.corpus.reading import read_corpus
 from spacy_snowball.result import Evidence
@@ -83,11 +82,7 @@ def other_shapes(task: Task, scratch: Path) -> Iterator[Sequence[object]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    for name in ("tasks", "scorer"):
-        parser.add_argument(name, type=Path)
-    paths = parser.parse_args()
-    tasks = tasks_in(paths.tasks, paths.scorer)
+    tasks = tasks_from_command_line(__doc__)
     wiki, news = [task for name, task in tasks.items() if name.startswith("wiki-")], tasks["headquarters-1987"]
     with TemporaryDirectory() as folder:
         scratch = Path(folder)

@@ -47,5 +47,6 @@ def search_documents(documents: Iterable[Document], queries: Sequence[str]) -> I
 def _record(document: Document) -> dict[str, Any]:
     own: dict[str, Any] = {"id": document.id, "text": document.text}
     if document.spans is not None:
-        own["spans"] = [span._asdict() for span in (document.linked_spans if document.ids else document.spans)]
+        spans = document.linked_spans if document.ids else document.spans
+        own["spans"] = [dict(zip(("start", "end", "label", "kb_id"), span, strict=False)) for span in spans]
     return own | {key: value for key, value in document.fields.items() if key not in own}

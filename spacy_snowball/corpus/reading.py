@@ -157,7 +157,7 @@ def read_docbin(path: Path, span_group: str | None) -> Iterator[Document]:
 
 
 def _span_record(span: Any, default_label: str) -> dict[str, Any]:
-    return {"start": span.start_char, "end": span.end_char, "label": span.label_ or default_label, "id": id_of(span)}
+    return {"start": span.start_char, "end": span.end_char, "label": span.label_ or default_label, "kb_id": id_of(span)}
 
 
 def _check_size(path: Path, data: bytes) -> None:

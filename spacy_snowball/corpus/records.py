@@ -230,7 +230,7 @@ def _pop_spans(record: dict[str, Any], place: str, group: str | None) -> list[An
 def _entity(span: Any, text: str, place: str) -> LinkedEntity:
     values, given_id = span, None
     if isinstance(span, dict):
-        values, given_id = (span.get("start"), span.get("end"), span.get("label")), span.get("kb_id") or span.get("id")
+        values, given_id = (span.get("start"), span.get("end"), span.get("label")), span.get("kb_id")
     match values:
         case (int() | float() as start, int() | float() as end, str(label)) if label and start % 1 == end % 1 == 0:
             start, end = int(start), int(end)

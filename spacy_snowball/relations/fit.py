@@ -27,7 +27,7 @@ from .supervision import RunConfig, Supervision, settle_seeds, vouched_names
 # The confidence of a seed in another spelling.
 ALMOST_CERTAIN = 0.99
 # A seed is clear if the others give it this confidence. Below so many clear ones the user gets advice.
-SUPPORTED, ENOUGH_SEEDS, NAMED_SEEDS = 0.3, 4, 10
+SUPPORTED, ENOUGH_SEEDS, NAMED_SEEDS = 0.5, 4, 10
 
 
 class Trainer:

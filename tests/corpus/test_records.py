@@ -129,3 +129,10 @@ def test_half_an_emoji_and_a_huge_number_can_be_stored_and_offsets_hold(write):
         "roles": {"\ufffd": [str(2**70)]},
         "relevant": True,
     }
+
+
+def test_a_spans_kb_id_is_kept_but_not_its_running_number(tmp_path):
+    spans = [{"start": 0, "end": 4, "label": "ORG", "kb_id": "Q1"}, {"start": 5, "end": 9, "label": "GPE", "id": "T2"}]
+    (tmp_path / "one.jsonl").write_text(json.dumps({"text": "Acme Oslo", "spans": spans}))
+
+    assert next(read_corpus(tmp_path / "one.jsonl")).ids == ("Q1", "")
