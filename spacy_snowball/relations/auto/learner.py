@@ -17,6 +17,7 @@ from .patterns import PatternTable
 from .scorer import REJECTED, PatternScorer, strongest
 from .seeds import SeedFit, fit_seeds
 from .settings import PatternSettings
+from .synonyms import inherited
 from .witnesses import Witnesses
 
 # The confidence of a seed's statement as a witness, and of a wording that the user has accepted.
@@ -66,6 +67,8 @@ class PatternLearner(Learner):
         weights, intercept = seeds.weights, seeds.intercept
         if (labels.confirmed + labels.refuted).any():
             weights, intercept = self._corrected(labels, seeds.weights, (intercept, INTERCEPT_PENALTY))
+        if state.round and state.key is not None:
+            weights = weights + inherited(table, weights, labels)
         weights = np.where(rejected, REJECTED, self._with_accepted(state, weights, intercept))
         scorer, scores = self._scorer(state, np.column_stack([weights, self._kind[0]]), intercept, stances, counts)
         return scorer, replace(scores, held_out=seeds.held_out)

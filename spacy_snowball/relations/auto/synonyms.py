@@ -1,0 +1,46 @@
+"""Let a rare word inherit the weight of a common one that is used like it and finds the same rows."""
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...logistic import WeightedLabels
+from .features import NEAR
+from .patterns import PatternTable
+
+# So many of the weightiest words may have an heir.
+LEADING_WORDS = 5
+# An heir's statements must agree with their witnesses this often, and this many times as often as by chance.
+FEWEST_AGREEING, OVER_CHANCE = 3, 2
+
+
+def inherited(table: PatternTable, weights: Floats, labels: WeightedLabels) -> Floats:
+    """Return what to add to the weights. Vectors alone would take "sold" for "bought", so witnesses must agree too."""
+    added = np.zeros(len(weights))
+    is_near = table.kinds[table.words] == NEAR
+    words, vectors = table.words[is_near], table.vectors[is_near]
+    if not vectors.size:
+        return added
+
+    def nearest(n: int) -> int:
+        likeness = vectors @ vectors[n]
+        likeness[n] = -np.inf
+        return int(likeness.argmax())
+
+    for n in np.argsort(-weights[words], kind="stable")[:LEADING_WORDS].tolist():
+        if nearest(heir := nearest(n)) != n:
+            continue
+        (worth, uses), (own_worth, own_uses) = (_worth(table, words[one], weights) for one in (n, heir))
+        judged = own_uses[(labels.confirmed + labels.refuted)[own_uses] > 0]
+        agreeing = np.count_nonzero(labels.confirmed[judged])
+        if len(own_uses) < len(uses) and agreeing >= max(FEWEST_AGREEING, OVER_CHANCE * labels.chance[judged].sum()):
+            added[words[heir]] = max(worth - own_worth, 0)
+    return added
+
+
+def _worth(table: PatternTable, word: int, weights: Floats) -> tuple[float, Ints]:
+    """Return what all the patterns with a word typically add to a statement, and the statements that have it."""
+    stem = " " + table.features[word].split(" ")[1].removesuffix("*")
+    uses = table.matrix[:, [word]].nonzero()[0]
+    statements = table.matrix[uses]
+    with_it = [n for n in np.unique(statements.indices).tolist() if stem in table.features[n]]
+    return float(np.median(statements[:, with_it] @ weights[with_it])), uses
