@@ -10,9 +10,8 @@ from .constraints import compatible, strongest_rival
 from .statements import Statements
 
 # The surest statements are compared, as long as they give this many names a second opinion.
-SURE, ENOUGH_NAMES, FEWEST_NAMES = 0.55, 40, 25
-
-
+# With fewer, a handful of much-told stories would pass for a rule, and their witnesses would confirm any wording.
+SURE, ENOUGH_NAMES = 0.55, 40
 MIN_AGREEMENT = 0.75
 
 
@@ -38,9 +37,9 @@ def choose_key(
             continue
         agreeing, compared = agreement(statements, key, learn(key))
         finding = f"documents agree on {agreeing:,} of {compared:,} that recur"
-        if compared >= FEWEST_NAMES and agreeing >= MIN_AGREEMENT * compared:
+        if compared >= ENOUGH_NAMES and agreeing >= MIN_AGREEMENT * compared:
             return KeyChoice(key, f"{column}, as {finding}; a second value is kept only if as clearly stated")
-        findings.append(f"for {column}, {finding if compared >= FEWEST_NAMES else 'too few recur to tell'}")
+        findings.append(f"for {column}, {finding if compared >= ENOUGH_NAMES else 'too few recur to tell'}")
     return KeyChoice(None, f"none, so every value is kept: {'; '.join(findings)}")
 
 
