@@ -150,7 +150,7 @@ def main() -> None:
             ("F1 after review", "No answers", f"{ANSWERS} random rows", f"{ANSWERS} chosen questions"),
             (reviewed(tasks[name], scratch) for name in COMPLETE_GOLD),
         )
-        print_table(("Other seeds", "Worst F1", "Best F1"), (other_seeds(tasks[name], scratch) for name in NEWS))
+        print_table(("Other seeds", "Worst F1", "Best F1"), [other_seeds(news, scratch)])
 
 
 if __name__ == "__main__":

@@ -53,8 +53,10 @@ class Bench:
 def whole_runs(bench: Bench) -> tuple[list[str], Cost]:
     task, other_seeds = bench.task, bench.scratch / "seeds.csv"
     other_seeds.write_text("".join((task.folder / "seeds.csv").read_text().splitlines(keepends=True)[:-1]))
-    bench.learn("--tag-everything", jobs=2)
-    everything = task.score_folder(bench.output)["f1"]
+    everything = "not run"  # On the large corpus it would take longer than all the rest.
+    if task.name == SMALL:
+        bench.learn("--tag-everything", jobs=2)
+        everything = f"{task.score_folder(bench.output)['f1']:.3f}"
     two_jobs = bench.learn(jobs=2)
     cold = bench.learn()
     f1 = task.score_folder(bench.output)["f1"]
@@ -63,7 +65,7 @@ def whole_runs(bench: Bench) -> tuple[list[str], Cost]:
         f"{bench.words / 1e6:.1f}",
         f"{cold.cpu:.0f}",
         f"{bench.ner_seconds() / cold.cpu:.1f}",
-        f"{f1:.3f}, {everything:.3f}",
+        f"{f1:.3f}, {everything}",
         f"{warm.cpu / cold.cpu:.2f}",
         f"{cold.wall / two_jobs.wall:.2f}",
         f"{bench.extract(task.corpus).cpu / cold.cpu:.2f}",
