@@ -64,3 +64,14 @@ def test_a_hedge_is_evidence_if_the_seeds_usually_have_it_but_a_denial_never(sta
 def test_two_answers_of_yes_make_a_hedge_evidence():
     assert stances_learned(["", "former", "former"], [0, 1], [1]) == [""]
     assert stances_learned(["", "former", "former"], [0, 1, 2], [1, 2]) == ["", "former"]
+
+
+@pytest.mark.parametrize(("found_again", "refutes"), [(20, True), (2, False)])
+def test_silence_counts_only_where_a_true_subject_would_usually_show(found_again, refutes):
+    stated = [((n, 100 + n), said(words)) for n in range(20) for words in ("leads", "heads")]
+    stated += [((n, 100 + n), said(words)) for n in range(20, 40) for words in ("advises", "visits")]
+    evidence = np.array([[0.9, 0.9 * (n < found_again)] if n < 20 else [0.2, 0.2] for n in range(40)]).ravel()
+
+    labels = Witnesses(table(*stated), 0, PatternSettings()).on_subjects(evidence, anchors=evidence > 0.5)
+
+    assert labels.refuted[40:].any() == refutes

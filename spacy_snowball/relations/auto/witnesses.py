@@ -12,6 +12,7 @@ from .settings import PatternSettings
 SMOOTHING = 3.0
 # A witness speaks for a fact if the subject has none that is much surer.
 NEARLY_AS_SURE = 0.8
+TELLING_SILENCE = 1 / 3
 
 
 class Witnesses:
@@ -61,7 +62,8 @@ class Witnesses:
             for believed in (anchors, evidence >= 0.5)
         ]
         would_show = np.maximum.accumulate(np.max(rates, axis=0)).clip(max=0.98)[fame]
-        weight = weight * np.sqrt(evidence) * (would_show > 0)
+        # Where a true subject would seldom show, silence is too faint a sign to outweigh how wordings differ by chance.
+        weight = weight * np.sqrt(evidence) * (would_show >= TELLING_SILENCE)
         is_member |= anchors  # by their own word
         return WeightedLabels(weight * is_member, weight * ~is_member, np.full(len(weight), 1e-3), would_show)
 
