@@ -12,6 +12,8 @@ from .statements import Statements
 # The surest statements are compared, as long as they give this many names a second opinion.
 # With fewer, a handful of much-told stories would pass for a rule, and their witnesses would confirm any wording.
 SURE, ENOUGH_NAMES = 0.55, 40
+# In a small corpus fewer will do, if they are this share of all its names.
+FEWEST_NAMES, FAIR_SHARE = 25, 0.15
 MIN_AGREEMENT = 0.75
 
 
@@ -37,9 +39,10 @@ def choose_key(
             continue
         agreeing, compared = agreement(statements, key, learn(key))
         finding = f"documents agree on {agreeing:,} of {compared:,} that recur"
-        if compared >= ENOUGH_NAMES and agreeing >= MIN_AGREEMENT * compared:
+        needed = np.clip(FAIR_SHARE * len(np.unique(statements.facts[:, key])), FEWEST_NAMES, ENOUGH_NAMES)
+        if compared >= needed and agreeing >= MIN_AGREEMENT * compared:
             return KeyChoice(key, f"{column}, as {finding}; a second value is kept only if as clearly stated")
-        findings.append(f"for {column}, {finding if compared >= ENOUGH_NAMES else 'too few recur to tell'}")
+        findings.append(f"for {column}, {finding if compared >= needed else 'too few recur to tell'}")
     return KeyChoice(None, f"none, so every value is kept: {'; '.join(findings)}")
 
 
