@@ -26,12 +26,10 @@ class WeightedLabels(NamedTuple):
     refuted: Floats  # weight
     chance: Floats
     reliability: Floats
-    # The weight of one more refuted example, which has no features at all.
-    blank: float = 0.0
 
     @classmethod
-    def certain(cls, confirmed: Floats, refuted: Floats, blank: float = 0.0) -> "WeightedLabels":
-        return cls(confirmed, refuted, np.full(len(confirmed), 1e-4), np.full(len(confirmed), 0.999), blank)
+    def certain(cls, confirmed: Floats, refuted: Floats) -> "WeightedLabels":
+        return cls(confirmed, refuted, np.full(len(confirmed), 1e-4), np.full(len(confirmed), 0.999))
 
     @classmethod
     def of(cls, targets: Floats | Bools, weights: Floats | float = 1.0) -> "WeightedLabels":
@@ -112,28 +110,26 @@ def fit_logistic(
     *,
     prior: Floats | float = 0.0,
     intercept: tuple[float, float] = (0.0, 0.0),
-    steps: int | None = None,
 ) -> tuple[Floats, float]:
     """Return the likeliest weights and intercept, under normal priors of precision `penalty` around `prior`.
 
     `features` is (examples, features), and `intercept` is its prior and penalty. A feature that no label has keeps its
-    prior, as does one with an infinite penalty. With `steps` the search stops early, and so stays nearer the prior.
+    prior, as does one with an infinite penalty.
     """
     from scipy.optimize import minimize
 
     weights, penalty = np.zeros(features.shape[1]) + prior, np.broadcast_to(penalty, features.shape[1])
     rows = np.flatnonzero(labels.confirmed + labels.refuted)
-    confirmed, refuted, chance, reliability = (column[rows] for column in labels[:4])
+    confirmed, refuted, chance, reliability = (column[rows] for column in labels)
     reach = reliability * (1 - chance)
     taught = features[rows]
     columns = np.flatnonzero(np.bincount(taught.indices, minlength=len(weights)) * np.isfinite(penalty))
     taught = taught[:, columns].astype(np.float64)
     transposed = taught.T
     centre, stiffness = np.append(weights[columns], intercept[0]), np.append(penalty[columns], intercept[1])
-    scale, options = np.ones(len(centre)), {"maxiter": steps, "ftol": 1e-5, "maxcor": 5}
-    if steps is None:  # Scaling by the Hessian's diagonal lets the search reach the optimum in a few dozen steps.
-        curvature = np.append(transposed.power(2) @ (confirmed + refuted), np.sum(confirmed + refuted))
-        scale, options = (curvature * TYPICAL_CURVATURE + stiffness + _NEAR) ** -0.5, {"ftol": 1e-6}
+    # Scaling by the Hessian's diagonal lets the search reach the optimum in a few dozen steps.
+    curvature = np.append(transposed.power(2) @ (confirmed + refuted), np.sum(confirmed + refuted))
+    scale = (curvature * TYPICAL_CURVATURE + stiffness + _NEAR) ** -0.5
 
     def loss_and_gradient(scaled: Floats) -> tuple[float, Floats]:
         tried = scaled * scale
@@ -142,9 +138,8 @@ def fit_logistic(
         pull = stiffness * (tried - centre)
         loss = pull @ (tried - centre) / 2 - confirmed @ np.log(confirms) - refuted @ np.log1p(-confirms)
         slope = (refuted / (1 - confirms) - confirmed / confirms) * reach * states * (1 - states)
-        loss += labels.blank * np.logaddexp(0, tried[-1])
-        return loss, (np.append(transposed @ slope, slope.sum() + labels.blank * sigmoid(tried[-1])) + pull) * scale
+        return loss, (np.append(transposed @ slope, slope.sum()) + pull) * scale
 
-    best = minimize(loss_and_gradient, centre / scale, jac=True, method="L-BFGS-B", options=options).x * scale
+    best = minimize(loss_and_gradient, centre / scale, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x * scale
     weights[columns] = best[:-1]
     return weights, float(best[-1])

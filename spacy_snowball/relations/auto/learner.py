@@ -75,10 +75,10 @@ class PatternLearner(Learner):
 
     def _stances(self, state: RoundState) -> list[str]:
         """Return the stances that are evidence: plain statements, the seeds' usual ones, and what answers accept."""
-        fact = self.statements.fact
+        fact, seed_count = self.statements.fact, state.seeds.sum()
         shares, margins = defaultdict[str, float](float), Counter[str]()
         for statement in np.flatnonzero(state.seeds[fact]):
-            shares[self._stance[statement]] += 1 / self._repeats[statement] / state.seeds.sum()
+            shares[self._stance[statement]] += 1 / self._repeats[statement] / seed_count
         for statement in np.flatnonzero((state.answered & state.given)[fact] & (self._repeats == 1)):
             margins[self._stance[statement]] += 1 if state.true[fact[statement]] else -1
         usual = [stance for stance, share in shares.items() if share >= self.settings.usual_stance]
@@ -118,7 +118,7 @@ class PatternLearner(Learner):
         if (negative := state.denied & ~np.asarray(state.answered)).any():
             due = min(SHARE_OF_A_NEGATIVE_SEED * negative.sum(), 1) * witnessed.confirmed.sum()
             answers.refuted[negative[fact]] *= max(due / max(answers.refuted[negative[fact]].sum(), 1e-9), 1)
-        return WeightedLabels._make([*map(partial(np.where, is_answered), answers[:4], witnessed[:4]), 0.0])
+        return WeightedLabels._make(map(partial(np.where, is_answered), answers, witnessed))
 
     def _corrected(
         self, labels: WeightedLabels, weights: Floats, intercept: tuple[float, float]
