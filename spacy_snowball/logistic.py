@@ -28,10 +28,6 @@ class WeightedLabels(NamedTuple):
     reliability: Floats
 
     @classmethod
-    def certain(cls, confirmed: Floats, refuted: Floats) -> "WeightedLabels":
-        return cls(confirmed, refuted, np.full(len(confirmed), 1e-4), np.full(len(confirmed), 0.999))
-
-    @classmethod
     def of(cls, targets: Floats | Bools, weights: Floats | float = 1.0) -> "WeightedLabels":
         """Ordinary labels, each of which may be a probability."""
         shares = targets.astype(np.float64)
@@ -55,12 +51,6 @@ def sigmoid(odds: Floats | float) -> Floats:
 
 def logit(probability: float) -> float:
     return float(np.log(probability / (1 - probability)))
-
-
-def shifted(probability: Floats, odds: float) -> Floats:
-    """Add to the log-odds. Nought stays nought."""
-    lift = np.exp(odds)
-    return probability * lift / (1 + probability * (lift - 1))
 
 
 Features = Mapping[str, float]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from spacy_snowball.logistic import WeightedLabels, fit_logistic, shifted, sigmoid
+from spacy_snowball.logistic import WeightedLabels, fit_logistic, sigmoid
 
 ONE_PATTERN = csr_array([[1.0]])
 
@@ -28,7 +28,7 @@ def test_an_unreliable_witness_is_not_held_against_a_pattern():
 
 def test_a_feature_keeps_its_expected_weight_if_it_is_untaught_or_pinned():
     features = csr_array([[1.0, 0.0, 1.0]])
-    labels = WeightedLabels.certain(np.array([50.0]), np.array([0.0]))
+    labels = WeightedLabels.of(np.array([True]), 50.0)
 
     weights, _ = fit_logistic(
         features, labels, np.array([1, 1, np.inf]), prior=np.array([0, -0.3, -0.7]), intercept=(0, 0.5)
@@ -36,7 +36,3 @@ def test_a_feature_keeps_its_expected_weight_if_it_is_untaught_or_pinned():
 
     assert weights[0] > 1
     assert weights[1:].tolist() == [-0.3, -0.7]
-
-
-def test_shifting_multiplies_the_odds_and_leaves_nought_alone():
-    assert shifted(np.array([0.0, 0.5, 0.2]), np.log(4)) == pytest.approx([0, 0.8, 0.5])

@@ -20,6 +20,6 @@ def test_a_rare_word_inherits_from_its_nearest_only_if_witnesses_agree(agreeing,
     weights = 2.0 * (patterns.features == "v[1] sit* [2]") + (patterns.features == "p[1] sit [2]")
     confirmed = (np.arange(len(VERBS)) < 9 + agreeing).astype(float)
 
-    added = inherited(patterns, weights, WeightedLabels.certain(confirmed, 1 - confirmed))
+    added = inherited(patterns, weights, WeightedLabels.of(confirmed))
 
     assert added[patterns.features == "v[1] dwell* [2]"].sum() == added.sum() == gain

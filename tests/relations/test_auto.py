@@ -4,6 +4,7 @@ import json
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import spacy
 
@@ -13,12 +14,15 @@ from spacy_snowball.entities.detect import mark
 from spacy_snowball.entities.mentions import MentionSources
 from spacy_snowball.lang.lexicon import lexicon
 from spacy_snowball.output.answers import Answer
+from spacy_snowball.relations.auto.settings import PatternSettings
+from spacy_snowball.relations.auto.witnesses import Witnesses
 from spacy_snowball.relations.bootstrap import LoopSettings
 from spacy_snowball.relations.corpus import AnnotatedCorpus
 from spacy_snowball.relations.extraction import apply_model
 from spacy_snowball.relations.fit import Trainer
 from spacy_snowball.relations.model import Model
 from spacy_snowball.relations.occurrences import Occurrences
+from spacy_snowball.relations.statements import Schema
 from spacy_snowball.relations.supervision import RunConfig
 from spacy_snowball.review.questions import RelationQuestions
 
@@ -261,3 +265,44 @@ def test_review_opens_with_the_wording_that_carries_most_rows(staff):
     question = RelationQuestions(train(stated, employed(range(5)), types="PERSON,ORG"), None).next(0, (), False)
 
     assert (question.kind, question.subject) == ("pattern", ("[2] analyst [1]",))
+
+
+def witnesses(stated, key):
+    statements = Occurrences(annotated(stated), Schema.parse("ORG,GPE")).statements
+    wordings = np.array([statements.contexts[n].core for n in statements.context])
+    return Witnesses(statements, key, PatternSettings()), wordings
+
+
+def test_wordings_that_give_everyone_one_value_do_not_vouch_for_each_other():
+    stated = [(wording, firm(n), "Union") for n in range(50) for wording in ("{0} sells to {1}.", "{0} left {1}.")]
+    stated += [(wording, firm(n), town(n)) for n in range(50, 100) for wording in (SEATS[0], SEATS[2])]
+    found, wordings = witnesses(stated, key=0)
+
+    labels = found.on_values(np.full(200, 0.9))
+
+    assert set(wordings[labels.confirmed > 0]) == {", based in", "of"}
+
+
+@pytest.mark.parametrize(("deals", "refuted"), [(40, {"lent to", "met"}), (39, set())])
+def test_without_a_key_a_wording_must_find_the_rows_that_the_clearest_ones_find(deals, refuted):
+    stated = [(wording, firm(n), town(n)) for n in range(deals) for wording in ("{0} bought {1}.", "{0} took {1}.")]
+    stated += [(wording, firm(n), town(n)) for n in range(50, 90) for wording in ("{0} lent to {1}.", "{0} met {1}.")]
+    found, wordings = witnesses(stated, key=None)
+
+    labels = found.on_subjects(np.full(len(stated), 0.6), anchors=np.isin(wordings, ["bought", "took"]))
+
+    assert set(wordings[labels.refuted > 0]) == refuted
+
+
+def test_what_only_one_much_discussed_seed_says_is_its_own_story(news):
+    things = [
+        f"{size} {colour}" for size in ("big", "small", "new", "old", "cheap") for colour in ("red", "blue", "tan")
+    ]
+    story = [
+        f"{{0}} filmed videos of {thing} {noun} at {{1}}." for thing in things for noun in ("vans", "cars", "hats")
+    ]
+    stated = news + [(wording, firm(0), town(0)) for wording in story]
+    stated += [(story[n], firm(500 + n), town(500 + n)) for n in range(3)]
+    stated += [(visit, firm(n), town(n + 1)) for n in range(600, 1000) for visit in VISITS]
+
+    assert rows(train(stated, SEEDS, key="none")) <= SEATED

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cache, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,6 +34,14 @@ MOST_LABELS, SMALLEST_WEIGHT, DECIMALS = 40_000, 0.005, 4
 FAINT = 0.1  # No parse could make a row of a statement that is less likely.
 
 
+class Kind(NamedTuple):
+    """Whether other documents put a statement's subject in the relation, and how `usual` that is for the seeds' like."""
+
+    weights: Floats
+    intercept: float = 0.0
+    usual: float = 0.5
+
+
 @registry.learners("spacy_snowball.patterns.v1")
 class PatternLearner(Learner):
     """docs/method.md gives the model."""
@@ -60,17 +69,19 @@ class PatternLearner(Learner):
         counts = np.isin(self._stance, stances) & (table.matrix @ rejected == 0)
         seeds = self._from_seeds(state, counts)
         labels = self._answers(state, seeds).weighted(counts)
-        if state.round == 0 or state.key is None:
-            self._kind = np.zeros(len(table.kinds)), 0.0, 0.5
-        else:
-            labels = self._witnessed(state, labels, seeds, counts)
+        fact = self.statements.fact
+        evidence = np.maximum(state.evidence, TRUSTED * state.affirmed[fact] * counts) * ~state.denied[fact]
+        if state.round <= 1:  # Later rounds keep it, or it would come to confirm itself.
+            self._kind = self._kind_of(state, evidence, seeds, counts)
+        if state.round and state.key is not None:
+            labels = self._witnessed(state, labels, evidence, counts)
         weights, intercept = seeds.weights, seeds.intercept
         if (labels.confirmed + labels.refuted).any():
             weights, intercept = self._corrected(labels, seeds.weights, (intercept, INTERCEPT_PENALTY))
         if state.round and state.key is not None:
             weights = weights + inherited(table, weights, labels)
         weights = np.where(rejected, REJECTED, self._with_accepted(state, weights, intercept))
-        scorer, scores = self._scorer(state, np.column_stack([weights, self._kind[0]]), intercept, stances, counts)
+        scorer, scores = self._scorer(state, np.column_stack([weights, self._kind.weights]), intercept, stances, counts)
         return scorer, replace(scores, held_out=seeds.held_out)
 
     def _stances(self, state: RoundState) -> list[str]:
@@ -103,15 +114,18 @@ class PatternLearner(Learner):
         labels = WeightedLabels.of(confirmed, np.where(confirmed, 1, state.denied[fact] * self._repeats**-0.5))
         return labels.weighted(np.full(len(fact), self.settings.worth_of_an_answer))
 
-    def _witnessed(self, state: RoundState, answers: WeightedLabels, seeds: SeedFit, counts: Bools) -> WeightedLabels:
-        """Return the answers with the witnesses' word on the other statements. Round 1 fixes the subjects' kind."""
+    def _kind_of(self, state: RoundState, evidence: Floats, seeds: SeedFit, counts: Bools) -> Kind:
+        nothing = np.zeros(len(seeds.weights))
+        if state.round == 0:
+            return Kind(nothing)
+        labels = self._witnesses(state.key).on_subjects(evidence, seeds.anchors).weighted(counts)
+        weights, intercept = self._corrected(labels, nothing, KIND_INTERCEPT)
+        usual = sigmoid(self._table.matrix[np.flatnonzero(seeds.anchors)] @ weights + intercept)
+        return Kind(weights, intercept, float(usual.mean()) if len(usual) else 0.5)
+
+    def _witnessed(self, state: RoundState, answers: WeightedLabels, evidence: Floats, counts: Bools) -> WeightedLabels:
+        """Return the answers with the witnesses' word on the other statements."""
         fact, witnesses = self.statements.fact, self._witnesses(state.key)
-        evidence = np.maximum(state.evidence, TRUSTED * state.affirmed[fact] * counts) * ~state.denied[fact]
-        if state.round == 1:
-            labels = witnesses.on_subjects(evidence, seeds.anchors).weighted(counts)
-            weights, intercept = self._corrected(labels, np.zeros(len(seeds.weights)), KIND_INTERCEPT)
-            usual = sigmoid(self._table.matrix[np.flatnonzero(seeds.anchors)] @ weights + intercept)
-            self._kind = weights, intercept, float(usual.mean()) if len(usual) else 0.5
         is_answered = answers.confirmed + answers.refuted > 0
         witnessed = witnesses.on_values(evidence).weighted(counts)
         # Negative seeds mark where the relation ends, and must not be outvoted by our own finds.
@@ -145,8 +159,8 @@ class PatternLearner(Learner):
         used = np.flatnonzero(weights.any(axis=1))
         scorer = PatternScorer(
             weights=dict(zip(table.features[used], weights[used].tolist(), strict=True)),
-            intercepts=(intercept, self._kind[1]),
-            usual_kind=self._kind[2],
+            intercepts=(intercept, self._kind.intercept),
+            usual_kind=self._kind.usual,
             stances=stances,
         )
         credited = strongest(table.matrix, weights[:, 0] * self._legibility)

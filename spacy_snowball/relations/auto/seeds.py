@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ...arrays import Bools, Floats, Ints, first_of_each, group_max
 from ..statements import Statements, slot
@@ -62,7 +63,8 @@ def fit_seeds(
     even_odds = rarity + settings.two_way_cost * is_two_way - settings.boldness
     ranked = np.sort(unseen[counts | stated])[::-1]
     mass = np.cumsum(np.exp(ranked))
-    clearest, clear = ranked[np.searchsorted(mass, np.array([CLEAREST_SHARE, settings.anchor_share]) * mass[-1])]
+    anchored = settings.anchor_share if is_checked else settings.anchor_share_without_key
+    clearest, clear = ranked[np.searchsorted(mass, np.array([CLEAREST_SHARE, anchored]) * mass[-1])]
     # Even the clearest statements are at most certain, so one that is many times less telling cannot be likely.
     # Where witnesses will check each wording, a bolder start costs nothing and gives them more to go on.
     even_odds = even_odds if is_checked else max(even_odds, clearest - settings.widest)
@@ -103,7 +105,7 @@ class _DensityRatio:
     def __init__(
         self, table: PatternTable, statements: Statements, expected: Floats, settings: PatternSettings
     ) -> None:
-        self._table, self._expected = table, expected
+        self._table, self._expected, self._fact = table, expected, statements.fact
         repeats = np.bincount(statements.fact)[statements.fact]
         self.worth = repeats**-0.5
         self._stating = np.maximum(1 / repeats, settings.stating_share).clip(1e-3, MOST_STATING)
@@ -121,7 +123,11 @@ class _DensityRatio:
         table, worth, stating = self._table, self.worth[chosen], self._stating[chosen]
         taught = table.matrix[chosen]
         free = np.flatnonzero(np.bincount(taught.indices, minlength=len(table.spread)) * table.spread)
-        scale = np.sqrt(table.spread[free])
+        # What one seed says again and again, and the others never, is that seed's own story.
+        _, seed = np.unique(self._fact[chosen], return_inverse=True)
+        by_seed = csr_array((worth, (seed, np.arange(len(seed))))) @ taught[:, free]
+        most = by_seed.max(axis=0).toarray()
+        scale = np.sqrt(table.spread[free]) * ((1 + by_seed.sum(axis=0) - most) / most).clip(max=1)
         own, own_words, own_prior = (
             taught[:, free] * scale,
             taught[:, table.words] @ table.vectors,

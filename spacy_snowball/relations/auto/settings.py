@@ -30,6 +30,7 @@ class PatternSettings(Thresholds):
     seed_margin: float = 1.5
     # What other documents and the user's answers teach
     anchor_share: Share = 0.25
+    anchor_share_without_key: Share = 0.1
     min_witness: Share = 0.3
     min_member: Share = 0.8
     clumping: PositiveFloat = 1.35

@@ -1,10 +1,15 @@
-"""What other documents teach, where each subject has one value. No statement is judged by itself or by its like."""
+"""What other documents teach. No statement is judged by itself or by its like."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ...arrays import Bools, Floats, Ints, best_in_group, first_of_each, number_rows
 from ...logistic import WeightedLabels
 from ..constraints import compatible
+from ..keys import ENOUGH_NAMES
 from ..statements import Context, Statements
 from .settings import PatternSettings
 
@@ -16,16 +21,16 @@ TELLING_SILENCE = 1 / 3
 
 
 class Witnesses:
-    """A subject is an entity in the key's argument. Statements that begin alike are one wording."""
+    """A subject is an entity in the key's argument or, without a key, a whole row. Statements that begin alike are one wording."""
 
-    def __init__(self, statements: Statements, key: int, settings: PatternSettings) -> None:
+    def __init__(self, statements: Statements, key: int | None, settings: PatternSettings) -> None:
         self._table, self._settings = statements, settings
-        numbers: dict[tuple[object, ...], int] = {}
-        wordings = [numbers.setdefault(_wording(context), len(numbers)) for context in statements.contexts]
-        self._wording = np.array(wordings, int)[statements.context]
-        self._subject = subject = statements.facts[statements.fact, key]
-        _, value = number_rows(np.delete(statements.facts, key, axis=1))
+        self._fewest_members = ENOUGH_NAMES if key is None else 0
+        self._wording, self._lead = (_numbered(statements, name) for name in (_wording, partial(_lead, key or 0)))
+        self._subject = subject = statements.fact if key is None else statements.facts[statements.fact, key]
+        _, value = number_rows(np.delete(statements.facts, key or 0, axis=1))
         self._popularity = (np.bincount(value)[value] / len(value))[statements.fact]
+        self._value = value[statements.fact]
         # Neither one much-repeated wording nor one much-discussed subject may outvote the rest.
         _, repeated = number_rows(np.column_stack([subject, self._wording]))
         weight = np.bincount(repeated)[repeated] ** -0.5
@@ -34,6 +39,7 @@ class Witnesses:
     def on_values(self, evidence: Floats) -> WeightedLabels:
         """Confirm the statements that agree with their subject's surest witness, and refute those that differ."""
         table, least = self._table, self._settings.min_witness
+        believed, evidence = evidence, evidence * (1 - self._habit(np.arange(len(evidence))))
         witness, of_fact = (self._find(evidence, groups, least) for groups in (self._subject, table.fact))
         agrees = (of_fact >= 0) & (evidence[of_fact] >= NEARLY_AS_SURE * evidence[witness])
         # A place and its container neither agree nor differ.
@@ -43,9 +49,8 @@ class Witnesses:
         weight = self._weight * evidence[witness] ** 2 * (agrees | differs)
         # Witnesses repeat each other's mistakes, so all of them together can weigh only so much against the seeds.
         weight *= min(1, self._settings.most_witnessed / max(weight.sum(), 1e-9))
-        return WeightedLabels(
-            weight * agrees, weight * differs, self._chance(evidence, witness), (1 + evidence[witness]) / 2
-        )
+        chance = np.maximum(self._chance(believed, witness), self._habit(witness))
+        return WeightedLabels(weight * agrees, weight * differs, chance, (1 + evidence[witness]) / 2)
 
     def on_subjects(self, evidence: Floats, anchors: Bools) -> WeightedLabels:
         """Confirm the statements whose subject other documents put in the relation at all.
@@ -64,6 +69,8 @@ class Witnesses:
         would_show = np.maximum.accumulate(np.max(rates, axis=0)).clip(max=0.98)[fame]
         # Where a true subject would seldom show, silence is too faint a sign to outweigh how wordings differ by chance.
         weight = weight * np.sqrt(evidence) * (would_show >= TELLING_SILENCE)
+        # A few much-told stories show nothing about a wording.
+        weight *= len(np.unique(self._subject[is_member])) >= self._fewest_members
         is_member |= anchors  # by their own word
         return WeightedLabels(weight * is_member, weight * ~is_member, np.full(len(weight), 1e-3), would_show)
 
@@ -87,6 +94,30 @@ class Witnesses:
         )
         share = (with_value + SMOOTHING * self._popularity) / (with_any + SMOOTHING)
         return (self._settings.clumping * share).clip(1e-3, 0.9)
+
+    def _habit(self, witness: Ints) -> Floats:
+        """Return how often each statement's wording gives its witness's value to other subjects.
+
+        "In the" mostly comes before one country, so it is a poor witness for that, and agrees with others by chance.
+        """
+        once = first_of_each(self._lead, self._table.fact)
+        counts = csr_array((np.ones(len(once)), (self._lead[once], self._value[once])))
+        others = counts[self._lead, self._value[witness]] - (self._value == self._value[witness])
+        return others / (counts.sum(axis=1)[self._lead] + SMOOTHING)
+
+
+def _numbered(statements: Statements, name: Callable[[Context], Hashable]) -> Ints:
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(name(one), len(numbers)) for one in statements.contexts], int)[
+        statements.context
+    ]
+
+
+def _lead(key: int, context: Context) -> Hashable:
+    """Return the terms on either side of the value."""
+    if context.order[0] == key:
+        return True, context.core.rpartition(" ")[2]
+    return False, context.left.rpartition(" ")[2], context.core.partition(" ")[0]
 
 
 def _wording(context: Context) -> tuple[object, ...]:
