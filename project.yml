@@ -10,6 +10,9 @@ vars:
   gold: "assets/gold.csv"
   config: "configs/default.cfg"
   strategy: "auto"
+  # What a row says, such as "{organization} is based in {location}", and who reads for it. Both may stay empty.
+  meaning: ""
+  reader: ""
   model: "en_core_web_sm"
   name: "snowball_headquarters"
   output: "output"
@@ -35,7 +38,8 @@ commands:
     script:
       - >-
         python -m spacy_snowball learn "${vars.corpus}" --seeds "${vars.seeds}" --model "${vars.model}"
-        --config "${vars.config}" --strategy "${vars.strategy}" --output "${vars.output}/learned"
+        --config "${vars.config}" --strategy "${vars.strategy}" --meaning "${vars.meaning}" --reader "${vars.reader}"
+        --output "${vars.output}/learned"
     deps: ["${vars.corpus}/", "${vars.seeds}/", "${vars.config}"]
     outputs: ["${vars.output}/learned"]
 

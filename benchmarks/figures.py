@@ -21,6 +21,7 @@ def arguments(data: Path, tools: Path, sentences: Path, peers: Path) -> dict[str
     return {
         "quality": [tasks, scorer, sentences],
         "unseen": [tasks, scorer],
+        "meaning": [tasks, scorer],
         "ablation": [tasks, scorer],
         "speed": [tasks, scorer],
         "peers": [tasks / "headquarters-1987", scorer, peers],

@@ -45,6 +45,10 @@ class Task:
     def seeds(self) -> Sequence[Pair]:
         return read_examples(self.folder / "seeds.csv").rows
 
+    @property
+    def meaning(self) -> str:
+        return self._description["meaning"]
+
     @cached_property
     def gold(self) -> list[tuple[list[str], list[str]]]:
         """Each row that is to be found, as the spellings of its two arguments."""
@@ -59,7 +63,9 @@ class Task:
         own = {flag.removeprefix("--"): value for flag, value in zip(flags[::2], flags[1::2], strict=True)}
         options = own | {"cache": scratch / "cache"} | options
         try:
-            return spacy_snowball.learn(corpus or self.corpus, seeds or self.seeds, scratch / self.name, **options)
+            return spacy_snowball.learn(
+                corpus or self.corpus, seeds or self.folder / "seeds.csv", scratch / self.name, **options
+            )
         except spacy_snowball.SnowballError as error:
             print(f"{self.name}: {error}", file=sys.stderr)
             return Result(label="", columns=(), rows=())

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from harness import TUNING, Task, print_table, tasks_from_command_line
 
 from spacy_snowball.corpus.reading import read_corpus
-from spacy_snowball.result import Evidence
+from spacy_snowball.result import Evidence, Row
 
 SHARES = ("precision", "recall", "f1")
 BANDS = ((0.8, 1.1), (0.65, 0.8), (0.5, 0.65))
@@ -50,7 +50,7 @@ def reach(tasks: Sequence[Task], scratch: Path) -> Iterator[Sequence[object]]:
         yield f"`{task.name}`", f"{len(rows):,}", task.score(rows)["recall"]
 
 
-def narrow(task: Task, scratch: Path) -> Sequence[object]:
+def narrow(task: Task, rows: Sequence[Row]) -> Sequence[object]:
     """There is no gold, so a row is right if the task's words stand in or beside one of its mentions."""
     words = re.compile(json.loads((task.folder / "task.json").read_bytes())["words"], re.IGNORECASE)
 
@@ -58,7 +58,6 @@ def narrow(task: Task, scratch: Path) -> Sequence[object]:
         edges = [edge - mention.sentence_start for span in mention.spans for edge in span]
         return bool(words.search(" ".join(mention.sentence[max(min(edges) - BESIDE, 0) : max(edges) + BESIDE].split())))
 
-    rows = task.learn(scratch).rows
     right = sum(any(map(has_words, row.evidence)) for row in rows)
     return f"`{task.name}`", f"{right:,}", right / len(rows)
 
@@ -90,7 +89,8 @@ def main() -> None:
         raw = [task for task in wiki if next(read_corpus(task.corpus)).spans is None]
         print_table(("At `--min-confidence 0`", "Candidate rows", "Recall"), reach([*raw, news], scratch))
         print_table((f"`{news.name}`", "Precision", "Recall", "F1"), other_shapes(news, scratch))
-        print_table(("By its words", "Right rows", "Precision"), [narrow(tasks["chief-executives"], scratch)])
+        chiefs = tasks["chief-executives"]
+        print_table(("By its words", "Right rows", "Precision"), [narrow(chiefs, chiefs.learn(scratch).rows)])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The commands, as functions. `config.py` describes the options."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from .config import DEFAULT_CACHE, DEFAULT_MODEL, ExtractOptions, Key, LearnOptions, Resources
@@ -13,9 +13,10 @@ from .runs.relations import learn_relation, read_run_config
 
 def learn(
     corpus: Paths,
-    seeds: Seeds,
+    seeds: Seeds | None,
     output: str | Path,
     *,
+    meaning: str | Sequence[str] = (),
     negative_seeds: Seeds | None = None,
     label: str | None = None,
     strategy: str = "auto",
@@ -31,6 +32,9 @@ def learn(
     text_field: str | None = None,
     tag_everything: bool = False,
     relationships: bool = False,
+    reader: str | Path | None = None,
+    reader_model: str | None = None,
+    reads: int | None = None,
     model: str | Path = DEFAULT_MODEL,
     jobs: int | None = None,
     cache: str | Path = DEFAULT_CACHE,
@@ -53,6 +57,9 @@ def extract(
     text_field: str | None = None,
     tag_everything: bool = False,
     relationships: bool = False,
+    reader: str | Path | None = None,
+    reader_model: str | None = None,
+    reads: int | None = None,
     jobs: int | None = None,
     cache: str | Path = DEFAULT_CACHE,
     scheduler: str | None = None,

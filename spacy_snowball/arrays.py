@@ -8,7 +8,7 @@ Ints = NDArray[np.integer]
 Bools = NDArray[np.bool_]
 
 
-def group_max(values: Floats, groups: Ints, size: int) -> Floats:
+def group_max(values: Floats | Bools, groups: Ints, size: int) -> Floats:
     """Return the largest of the non-negative `values` in each of `size` groups, or 0 for an empty group."""
     largest = np.zeros(size)
     np.maximum.at(largest, groups, values)

@@ -12,6 +12,8 @@ STRATEGIES = ("auto", "vs", "smt", "union", "intersection", "mixture", "dipre")
 Key = Literal["auto", "first", "second", "none"]
 KEY_COLUMNS = {"auto": None, "first": 0, "second": 1, "none": None}
 DEFAULT_MODEL = "en_core_web_sm"
+DEFAULT_READER = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
+DEFAULT_READS = 1000
 DEFAULT_CACHE = Path(".snowball_cache")
 Share = Annotated[float, Field(ge=0, le=1)]
 Rows = Sequence[Sequence[str]]
@@ -19,7 +21,7 @@ Rows = Sequence[Sequence[str]]
 Sections = dict[str, dict[str, Any]]
 # Each label with its terms.
 TermLists = tuple[tuple[str, tuple[str, ...]], ...]
-_ARGUMENTS, _READING, _RUNNING = "What the arguments are", "Reading", "Running"
+_ARGUMENTS, _READING, _RUNNING, _MEANING = "What the arguments are", "Reading", "Running", "Saying what you mean"
 
 
 class Settings(BaseModel):
@@ -72,6 +74,11 @@ def _by_label(terms: Any) -> Any:
     return {name.upper() if path in terms else name: path for name, path in named_files(terms, "--terms").items()}
 
 
+def _listed(given: Any) -> Any:
+    """An empty text is none, so that a script can pass a variable that is not set."""
+    return [one for one in ([given] if isinstance(given, str) else given) if one != ""]
+
+
 def _expressions(given: Any) -> Any:
     import regex
 
@@ -93,7 +100,7 @@ class Resources(Settings):
     jobs: PositiveInt | None = option(None, "Processes to use. Default: every core.", rich_help_panel=_RUNNING)
     cache: Path = option(DEFAULT_CACHE, "Where tagged text is kept.", rich_help_panel=_RUNNING)
     scheduler: str | None = option(None, "Run on this Dask cluster.", metavar="ADDRESS", rich_help_panel=_RUNNING)
-    gpu_id: int = option(-1, "The GPU for the pipeline, or -1 for none.", rich_help_panel=_RUNNING)
+    gpu_id: int = option(-1, "The GPU for the pipeline and the reader, or -1 for none.", rich_help_panel=_RUNNING)
 
 
 class Threshold(Settings):
@@ -104,7 +111,23 @@ class CorpusOptions(Threshold):
     text_field: str | None = option(None, "The column or key that holds the text.", rich_help_panel=_READING)
 
 
-class ExtractOptions(CorpusOptions):
+class ReaderOptions(Settings):
+    """Who judges statements against the meaning. A saved model has none of this."""
+
+    reader: Annotated[str, BeforeValidator(str)] = option(
+        "",
+        "An entailment model's name or folder, or the URL of an OpenAI-compatible server. Default: a small local one.",
+        metavar="NAME|FOLDER|URL",
+        show_default=False,
+        rich_help_panel=_MEANING,
+    )
+    reader_model: str = option("", "The model that the server is to use.", show_default=False, rich_help_panel=_MEANING)
+    reads: PositiveInt | None = option(
+        None, f"The most questions for the reader. Default: {DEFAULT_READS:,} to learn.", rich_help_panel=_MEANING
+    )
+
+
+class ExtractOptions(ReaderOptions, CorpusOptions):
     """How to read a corpus, and what to write."""
 
     tag_everything: bool = option(False, "Show the tagger all the text, not samples.", rich_help_panel=_READING)
@@ -115,6 +138,12 @@ class RelationOptions(Threshold):
     """How to learn a relation. A component has these as its settings."""
 
     label: str = option("", "The relation's name. Default: from the seeds' header.", show_default=False)
+    meaning: Annotated[Sequence[str], BeforeValidator(_listed)] = option(
+        [],
+        "What a row says, as in '{person} was born in {place}'. May be repeated.",
+        metavar="SENTENCE",
+        rich_help_panel=_MEANING,
+    )
     strategy: str = option("auto", "How to learn.", metavar="|".join(STRATEGIES))
     key: Key = option("auto", "Which argument has only one value.", metavar="|".join(get_args(Key)), type=str)
     types: str | None = option(

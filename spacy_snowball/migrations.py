@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from .errors import SnowballError
 
-FORMAT = 2
+FORMAT = 3
 Data = dict[str, Any]
 Loaded = TypeVar("Loaded")
 
@@ -83,4 +83,9 @@ def _fold_stack(model: Data) -> None:
     model["combiner"] = "rows", kept | {"worth_of_repeats": 0.3, "rivalry": 1}
 
 
-_UPGRADES = (_from_format_1,)
+def _from_format_2(data: Data) -> None:
+    if "combiner" in (model := data.get("state") or {}):
+        model["meaning"] = None
+
+
+_UPGRADES = (_from_format_1, _from_format_2)

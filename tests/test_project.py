@@ -36,3 +36,14 @@ def test_the_workflow_runs_on_the_users_own_files(toy_files, workspace):
     with zipfile.ZipFile(*Path("output/package").glob("*.whl")) as wheel:
         (metadata,) = (wheel.read(name) for name in wheel.namelist() if name.endswith("METADATA"))
     assert b"Requires-Dist: spacy-snowball" in metadata
+
+
+def test_the_project_passes_a_meaning_on(toy_files, workspace):
+    shutil.copy(ROOT / "project.yml", workspace)
+    shutil.copytree(ROOT / "configs", "configs")
+    variables = {"corpus": "toy.txt", "seeds": "seeds.csv", "meaning": "{firm} is based in {town}", "model": "blank:en"}
+    options = [part for name, value in variables.items() for part in (f"--vars.{name}", value)]
+
+    subprocess.run([sys.executable, "-m", "spacy", "project", "run", "bootstrap", ".", *options], check=True)
+
+    assert '"reader": ' in Path("output/learned/evidence.jsonl").read_text(encoding="utf8")

@@ -78,3 +78,17 @@ def test_a_roles_run_is_taken_up_with_its_answers(succeeds):
     patterns = {fill[-1] for fill in fills("run")}
     assert "<subj> was recalled" in patterns
     assert "recalled <dobj>" not in patterns
+
+
+def test_a_model_and_a_run_of_format_2_give_their_rows(succeeds):
+    stored = shutil.copytree(STORED.with_name("format2"), Path("run"))
+    model_with("../format2", "snowball_names", "snowball_relations")
+    (stored / "config.cfg").replace("model/config.cfg")
+    (stored / "state.json").unlink()
+    expected = rows(stored)
+
+    succeeds("extract model assets/corpus.jsonl --output out")
+    succeeds("review run --questions 0")
+
+    assert rows("out") >= expected
+    assert len(rows("run") & expected) >= 0.95 * len(expected)

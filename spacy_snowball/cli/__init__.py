@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from itertools import pairwise
 from typing import Annotated
 
 from rich.console import Console
@@ -40,6 +41,14 @@ def _options(
     pass
 
 
+def _with_default_reader(arguments: list[str]) -> list[str]:
+    """Let `--reader` stand alone, which Typer cannot."""
+    return [
+        "--reader=default" if word == "--reader" and following.startswith("-") else word
+        for word, following in pairwise([*arguments, "-"])
+    ]
+
+
 def main(arguments: list[str] | None = None) -> None:
     # Our matrices are small: more threads would only spin, and fight the worker processes for the cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -51,7 +60,7 @@ def main(arguments: list[str] | None = None) -> None:
     progress_console.set(Console(stderr=True))
     try:
         with seldom_collected():
-            app(arguments, prog_name="spacy-snowball")
+            app(_with_default_reader(sys.argv[1:] if arguments is None else arguments), prog_name="spacy-snowball")
     except SnowballError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

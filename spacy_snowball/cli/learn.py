@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option, echo
 
 from ..collect.settings import Filters, Limits
-from ..config import ExtractOptions, LearnOptions, Resources, RolesOptions, named_files
+from ..config import ExtractOptions, LearnOptions, ReaderOptions, Resources, RolesOptions, named_files
 from ..corpus.examples import parse_examples
 from ..corpus.tables import read_terms
 from ..errors import SnowballError
@@ -33,11 +33,13 @@ def learn(
     """Learn a table, and a pipeline that fills it, from text and a few example rows."""
     from ..runs.relations import learn_relation, learn_relations, read_run_config
 
-    if bool(seeds) == bool(seed):
+    if bool(seeds) == bool(seed) and (seeds or not options.meaning):
         raise SnowballError("Give the examples in one way: as a file with --seeds, or as rows with --seed 'A,B'.")
     files = named_files(seeds, "--seeds")
     if options.label and len(files) > 1:
         raise SnowballError("--label names one relation. Name each of several with --seeds NAME=FILE.")
+    if options.meaning and len(files) > 1:
+        raise SnowballError("--meaning describes one relation. Learn each of several in a run of its own.")
     if exclusive and len(files) < 2:
         raise SnowballError("--exclusive is for several relations. For one, give false rows with --negative-seeds.")
 
@@ -50,7 +52,7 @@ def learn(
         if len(configs) > 1:
             results = learn_relations(configs, output, resources, exclusive)
         else:
-            (config,) = configs.values() or [read_run_config(corpus, parse_examples(seed or ()), options)]
+            (config,) = configs.values() or [read_run_config(corpus, parse_examples(seed) if seed else None, options)]
             results = {output: learn_relation(config, output, resources)}
     print_summaries(results)
 
@@ -65,7 +67,16 @@ def extract(
     print_summaries(extract_to_folders(corpus, output, options, resources))
 
 
-@with_options("negative_seeds", "label", "strategy", "key", "min_confidence", "config", "relationships")
+@with_options(
+    "negative_seeds",
+    "label",
+    "strategy",
+    "key",
+    "min_confidence",
+    "config",
+    "relationships",
+    *ReaderOptions.model_fields,
+)
 def annotate(corpus: CorpusArgument, seeds: SeedsOption, options: LearnOptions, resources: Resources) -> None:
     """Tag a corpus and fill the cache, so that `learn` starts warm."""
     from ..runs.relations import opened, read_run_config

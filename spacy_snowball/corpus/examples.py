@@ -144,13 +144,15 @@ def check_rows(rows: Iterable[Sequence[str]], width: int | None = None) -> list[
 Seeds = str | Path | Examples | Iterable[Sequence[str]]
 
 
-def _as_examples(seeds: Seeds) -> Examples:
+def _as_examples(seeds: Seeds | None) -> Examples:
+    if seeds is None:
+        return Examples((), ())
     if isinstance(seeds, str | Path):
         return read_examples(Path(seeds))
     return seeds if isinstance(seeds, Examples) else Examples.of(seeds)
 
 
-def read_seeds(seeds: Seeds, negative_seeds: Seeds | None, terms: Mapping[str, str | Path]) -> dict[str, Any]:
+def read_seeds(seeds: Seeds | None, negative_seeds: Seeds | None, terms: Mapping[str, str | Path]) -> dict[str, Any]:
     """Return the seeds, negative seeds and lists of terms, from files or rows, under their names in a `RunConfig`."""
     examples, denied = (
         _as_examples(seeds),
@@ -160,4 +162,8 @@ def read_seeds(seeds: Seeds, negative_seeds: Seeds | None, terms: Mapping[str, s
         denied = denied.with_header_as_row()
     rows: Any = denied.rows if denied else negative_seeds or ()
     lists = [(label, read_terms(Path(path))) for label, path in terms.items()]
-    return {"seeds": examples, "negative_seeds": check_rows(rows, len(examples.columns)), "terms": lists}
+    return {
+        "seeds": examples,
+        "negative_seeds": check_rows(rows, len(examples.columns)) if examples.columns else list(rows),
+        "terms": lists,
+    }

@@ -122,6 +122,7 @@ class Lexicon:
         self.genders = cues("given_names")
         pronouns = dict(data.get("pronouns", {}))
         self.possessives = _words(pronouns.pop("possessive", ""))
+        self.possessive_ending: str = shipped.get("possessive_ending", "")
         self.object_pronouns = _words(pronouns.pop("object", ""))
         self.pronouns = {word: gender for gender, listed in pronouns.items() for word in _words(listed)}
         self.scales = {word: int(power) for word, power in cues("scales").items()}

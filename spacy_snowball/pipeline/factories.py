@@ -49,6 +49,7 @@ def _relations_factory(stage: str = "") -> Callable[..., Pipe]:
         nlp: Language,
         name: str,
         label: str,
+        meaning: str | list,
         strategy: str,
         key: str,
         types: str | None,

@@ -1,19 +1,21 @@
 """`snowball_relations`, the whole job as one component; and its stages, `snowball_candidates`, `_vs` and `_smt`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Self
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
-from ..config import ComponentConfig, Sections
-from ..corpus.examples import read_seeds
+from ..config import DEFAULT_CACHE, ComponentConfig, ReaderOptions, Resources, Sections
+from ..corpus.examples import Seeds, read_seeds
 from ..corpus.reading import read_corpus
 from ..entities.mentions import MentionSources
 from ..errors import SnowballError
 from ..lang.lexicon import lexicon
 from ..progress import logger
+from ..reader import open_reader
 from ..relations.extraction import apply_model
 from ..relations.fit import Trainer, require_progress
 from ..relations.model import Model
@@ -58,43 +60,53 @@ class SnowballRelations(LearningPipe[Model]):
         negative_seeds: str | list[list[str]] | None = None,
         terms: dict[str, str] | None = None,
         text_field: str | None = None,
+        reader: str | None = None,
+        reader_model: str | None = None,
+        reads: int | None = None,
     ) -> None:
         """Learn from the files in `[initialize.components.NAME]`, if it names any. They are as for `learn`."""
         if corpus is None and seeds is None:
             return
-        if corpus is None or seeds is None:
+        if corpus is None or (seeds is None and not self.config.meaning):
             raise SnowballError(f"Give both `corpus` and `seeds` in [initialize.components.{self.name}].")
-        examples = read_seeds(seeds, negative_seeds, terms or {})
+        given = read_seeds(seeds, negative_seeds, terms or {}) | dict(ReaderOptions.among(locals()))
         with self._initializing() as annotate:
-            self._fit(annotate(read_corpus(corpus, text_field=text_field)), examples)
+            self._fit(annotate(read_corpus(corpus, text_field=text_field)), given, DEFAULT_CACHE)
 
     def fit(
         self,
         docs: Iterable[Doc],
-        seeds: Iterable[Sequence[str]],
+        seeds: Seeds | None = None,
         *,
+        meaning: str | Sequence[str] = (),
         negative_seeds: Iterable[Sequence[str]] = (),
         terms: Mapping[str, Iterable[str]] | None = None,
         settings: Sections | None = None,
+        reader: str | Path | None = None,
+        reader_model: str | None = None,
+        reads: int | None = None,
+        cache: str | Path = DEFAULT_CACHE,
     ) -> Self:
         """Learn from Docs that have entities. `settings` are by section, as in a config file."""
         lists = [(label, tuple(listed)) for label, listed in (terms or {}).items()]
-        self._fit(
-            docs, read_seeds(seeds, negative_seeds, {}) | {"terms": lists, "settings": settings or self.config.settings}
-        )
-        if settings and self.name in self.nlp.component_names:  # The saved config says how the model was learned.
-            self.nlp.get_pipe_config(self.name)["settings"] = settings
-            self.config = self.config.model_copy(update={"settings": settings})
+        chosen = {name: value for name, value in (("settings", settings), ("meaning", meaning)) if value}
+        given = read_seeds(seeds, negative_seeds, {}) | {"terms": lists} | dict(ReaderOptions.among(locals()))
+        self._fit(docs, given | chosen, cache)
+        if self.name in self.nlp.component_names:  # The saved config says how the model was learned.
+            self.config = ComponentConfig.among(dict(self.config) | chosen)
+            self.nlp.get_pipe_config(self.name).update(self.config.model_dump(include=set(chosen)))
         return self
 
-    def _fit(self, docs: Iterable[Doc], given: Mapping[str, Any]) -> None:
-        config = RunConfig(**{**dict(self.config), **given})
+    def _fit(self, docs: Iterable[Doc], given: Mapping[str, Any], cache: str | Path) -> None:
+        config = RunConfig(**{**dict(self.config), **given}).checked()
+        if reader := open_reader(config, Resources(cache=Path(cache))) if config.meaning else None:
+            reader.check()
         language = lexicon(self.nlp.lang or "xx", config.language_additions)
         with fitting():
             corpus = read_docs(docs, self.nlp, language, sources_for(config, language), self.name)
         if not corpus.documents(0):
             raise SnowballError("There are no Docs to learn from. A stream such as nlp.pipe(texts) can be read once.")
-        fitted = Trainer(corpus, config).fit()
+        fitted = Trainer(corpus, config, reader).fit()
         require_progress(fitted, self.min_confidence, new_rows=False)
         for row, reason in explain_missing(config.seeds.rows, fitted.occurrences).items():
             logger.warning(f"Seed not found: {' / '.join(row)}: {reason}")

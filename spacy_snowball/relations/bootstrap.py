@@ -69,6 +69,7 @@ def bootstrap(
             evidence=evidence,
             answered=supervision.answered,
             patterns=supervision.patterns,
+            verdicts=statements.verdicts,
         )
         scorers, scores = {}, {}
         for name, learner in learners.items():

@@ -12,12 +12,14 @@ from ..arrays import Bools, Floats, Ints, best_in_group, first_of_each, group_ma
 from ..entities.mentions import FORM, ID_PREFIX
 from ..entities.normalize import VALUE_PREFIX
 from ..lang.text import one_line
+from ..logistic import sigmoid
 from ..result import Evidence, Result, Row, default_label
 from .bootstrap import FitResult
 from .combine import Predictions
 from .learners.base import Scores
 from .model import Model
 from .occurrences import Occurrences
+from .reading import Reading
 
 # Of an endless sentence, evidence quotes this much on either side of the arguments.
 QUOTED_MARGIN = 500
@@ -30,6 +32,23 @@ def apply_model(model: Model, occurrences: Occurrences) -> "Extraction":
         statements = occurrences.fetch(model.needs, np.any(wanted, axis=0))
     scores = {section: scorer.score(statements) for section, scorer in model.scorers.items()}
     return Extraction(model, occurrences, scores, model.combiner.combine(scores, statements, model.key))
+
+
+def check_with(reading: Reading, extraction: "Extraction", min_confidence: float | None) -> "Extraction":
+    """Have each row's statements read, best first, until one is affirmed. Rows a little short get a hearing too."""
+    model, occurrences = extraction.model, extraction.occurrences
+    table, confidence = occurrences.statements, extraction.predictions.statements
+    is_found = confidence > model.threshold(min_confidence) / 2
+    while reading.affordable > 0:
+        is_affirmed = group_max(reading.verdicts.said > 0, table.fact, len(table.facts))[table.fact] > 0
+        best = best_in_group(
+            confidence, table.fact, len(table.facts), np.flatnonzero(is_found & ~is_affirmed & ~reading.is_read)
+        )
+        if not len(best := best[best >= 0]):
+            break
+        reading.read(best[np.argsort(-confidence[best], kind="stable")[: reading.affordable]])
+    occurrences.statements = replace(table, verdicts=reading.verdicts)
+    return replace(extraction, predictions=model.combiner.combine(extraction.scores, occurrences.statements, model.key))
 
 
 @dataclass(frozen=True)
@@ -81,7 +100,10 @@ class Extraction:
         return accepted
 
     def scores_of(self, statement: int) -> dict[str, float]:
-        return {section: float(scores.probability[statement]) for section, scores in self.scores.items()}
+        scores = {section: float(scores.probability[statement]) for section, scores in self.scores.items()}
+        if (verdicts := self.occurrences.statements.verdicts) and not np.isnan(verdicts.said[statement]):
+            scores["reader"] = float(sigmoid(verdicts.said[statement]))
+        return scores
 
     def pattern(self, statement: int) -> str:
         """Return the pattern that deserves the credit for a statement."""

@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from ..arrays import Bools, group_max
-from ..config import KEY_COLUMNS, STRATEGIES
+from ..config import DEFAULT_READS, KEY_COLUMNS, STRATEGIES
 from ..entities.index import Corrections
 from ..errors import SnowballError
 from ..logistic import sigmoid
 from ..output.answers import Answer, yes_or_no
+from ..reader.base import Reader
+from .auto.learner import PatternLearner
 from .bootstrap import FitResult, bootstrap
 from .combine import Predictions
 from .constraints import contradicted
@@ -18,8 +20,10 @@ from .corpus import AnnotatedCorpus
 from .extraction import Extraction
 from .keys import KeyChoice, choose_key, contradicting
 from .learners.base import Learner, Thresholds
+from .meaning import Meaning
 from .model import Model
 from .occurrences import Occurrences
+from .reading import Reading
 from .statements import Statements
 from .strategy import Strategy, learner_class
 from .supervision import RunConfig, Supervision, settle_seeds, vouched_names
@@ -33,13 +37,14 @@ SUPPORTED, ENOUGH_SEEDS, NAMED_SEEDS = 0.5, 4, 10
 class Trainer:
     """Keeps what is costly to build, so that learning again with more answers or another strategy is quick."""
 
-    def __init__(self, corpus: AnnotatedCorpus, config: RunConfig) -> None:
+    def __init__(self, corpus: AnnotatedCorpus, config: RunConfig, reader: Reader | None = None) -> None:
         seeds, self.schema = settle_seeds(config, corpus)
         if config.symmetric:
             self.schema = self.schema.either_way_round()
         if not corpus.is_marked and (names := vouched_names(seeds.rows, self.schema, corpus)):
             corpus = corpus.with_names(names)
         self.corpus, self.config = corpus, config.model_copy(update={"seeds": seeds})
+        self._reader = reader
         self._corrections: Corrections | None = None
 
     def pair(self, corrections: Corrections) -> Occurrences:
@@ -49,6 +54,7 @@ class Trainer:
             self._learners: dict[str, Learner] = {}
             self._fits: dict[tuple[str, int | None], FitResult] = {}
             self._key: KeyChoice | None = None
+            self._reading: Reading | None = None
             self._corrections = corrections
         return self.occurrences
 
@@ -57,6 +63,8 @@ class Trainer:
         strategy = Strategy(strategy_name or self.config.strategy, self.config.settings)
         occurrences = self.pair(yes_or_no(answers, "same"))
         supervision = Supervision.of(occurrences, self.config, answers)
+        if self._reader and not self._reading:
+            self._reading = self._read(self._reader)
         self._key = self._key or self._choose_key()
         key, reason = self._key
         fit = self._bootstrap(strategy, key, supervision) if answers else self._unaided(strategy.name, key)
@@ -70,9 +78,25 @@ class Trainer:
             scorers=fit.scorers,
             combiner_name=strategy.combiner.name,
             combiner=fit.combiner,
+            meaning=self._reading.meaning if self._reading and not self._reading.is_set_aside else None,
         )
-        fit = replace(fit, notes={"Key": reason, **fit.notes, **advice(fit, occurrences)})
+        notes = {"Reader": self._reading.describe()} if self._reading else advice(fit, occurrences)
+        fit = replace(fit, notes={"Key": reason, **fit.notes, **notes})
         return Extraction(model, occurrences, fit.scores, self._overruled(fit, key), fit)
+
+    def _read(self, reader: Reader) -> Reading:
+        """Give the statements their verdicts. No answer has a say in what is read, so a review needs no new ones."""
+        config, occurrences = self.config, self.occurrences
+        if not len(occurrences.statements):
+            raise SnowballError(f"No sentence has names of the types {self.schema}. See --types.")
+        meaning = Meaning(sentences=config.meaning, columns=config.seeds.columns)
+        reading = Reading(occurrences, meaning, reader, config.reads or DEFAULT_READS)
+        (learner, *_) = self._learners_of(Strategy(STRATEGIES[0], config.settings)).values()
+        assert isinstance(learner, PatternLearner)
+        learner.study(Supervision.of(occurrences, config, ()).true, reading)
+        if not reading.is_set_aside:
+            occurrences.statements = replace(occurrences.statements, verdicts=reading.verdicts)
+        return reading
 
     def _unaided(self, strategy: str, key: int | None) -> FitResult:
         """Learn from the seeds, with no answers."""
@@ -81,13 +105,15 @@ class Trainer:
             self._fits[strategy, key] = self._bootstrap(Strategy(strategy, self.config.settings), key, supervision)
         return self._fits[strategy, key]
 
-    def _bootstrap(self, strategy: Strategy, key: int | None, supervision: Supervision) -> FitResult:
-        combiner = strategy.combiner.settings
+    def _learners_of(self, strategy: Strategy) -> dict[str, Learner]:
         for section, part in strategy.learners.items():
             if section not in self._learners:
-                learner = learner_class(part.name)
-                self._learners[section] = learner(self._inputs(learner, section, combiner.max_parsed), part.settings)
-        learners = {section: self._learners[section] for section in strategy.learners}
+                learner, max_parsed = learner_class(part.name), strategy.combiner.settings.max_parsed
+                self._learners[section] = learner(self._inputs(learner, section, max_parsed), part.settings)
+        return {section: self._learners[section] for section in strategy.learners}
+
+    def _bootstrap(self, strategy: Strategy, key: int | None, supervision: Supervision) -> FitResult:
+        combiner, learners = strategy.combiner.settings, self._learners_of(strategy)
         thresholds = {section: Thresholds.among(dict(one.settings)) for section, one in learners.items()}
         combiner = combiner.start(thresholds, key_is_certain=self.config.key != "auto")
         return bootstrap(self.occurrences.statements, learners, combiner, supervision, key, strategy.loop)
@@ -167,6 +193,11 @@ def require_progress(extraction: Extraction, min_confidence: float | None, new_r
     least, found = model.threshold(min_confidence), "Those find no further row."
     if best := unaided.predictions.facts[counted].max(initial=0):
         found = f"The best row has confidence {best:.2f}, under the --min-confidence of {least:.2f}."
+    if model.meaning:
+        raise SnowballError(
+            f"Nothing was learned. {extraction.fit.notes['Reader']}. {found} "
+            "Word the meaning as the text would, or add text."
+        )
     key = " If one argument has only one value, name it with --key." if model.key is None else ""
     raise SnowballError(
         f"Nothing was learned. The {known.true.sum()} seeds that were found stand in "

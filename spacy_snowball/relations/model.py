@@ -12,6 +12,7 @@ from ..lang.lexicon import Lexicon, lexicon
 from ..result import PatternSummary
 from .combine import Combiner
 from .learners.base import Scorer
+from .meaning import Meaning
 from .statements import Schema
 from .strategy import learner_class
 
@@ -29,6 +30,7 @@ class Model:
     scorers: Mapping[str, Scorer]  # by section
     combiner_name: str
     combiner: Combiner
+    meaning: Meaning | None = None
 
     @property
     def needs(self) -> frozenset[str]:
@@ -59,6 +61,7 @@ class Model:
             "sources": asdict(self.sources),
             "language": [self.lexicon.language, self.lexicon.additions],
             "key": self.key,
+            "meaning": self.meaning and self.meaning.model_dump(),
             "combiner": [self.combiner_name, self.combiner.model_dump()],
             "scorers": [[section, self.learners[section], one.to_data()] for section, one in self.scorers.items()],
         }
@@ -72,6 +75,7 @@ class Model:
             sources=MentionSources.from_data(data["sources"]),
             lexicon=lexicon(*data["language"]),
             key=data["key"],
+            meaning=data["meaning"] and Meaning(**data["meaning"]),
             combiner_name=combiner_name,
             combiner=registry.look_up(registry.combiners, combiner_name)(**combiner),
             learners={section: name for section, name, _ in data["scorers"]},

@@ -51,7 +51,8 @@ class Occurrences:
         rank = np.argsort(np.array([numbers[one] for one in contexts], dtype=int))
         distinct_pairs, self.statement = number_rows(np.column_stack([self.fact, rank[context]]))
         by_lot = np.lexsort((self.spans[:, 0, 0], digest, self.statement))
-        self._first = by_lot[np.searchsorted(self.statement[by_lot], np.arange(len(distinct_pairs)))]
+        # (statements,): the occurrence that stands for each
+        self.first = by_lot[np.searchsorted(self.statement[by_lot], np.arange(len(distinct_pairs)))]
         self.statements = Statements(
             schema=schema,
             lexicon=corpus.lexicon,
@@ -59,7 +60,7 @@ class Occurrences:
             facts=facts,
             fact=distinct_pairs[:, 0].copy(),
             context=distinct_pairs[:, 1].copy(),
-            document=np.unique(digest[self._first], return_inverse=True)[1],
+            document=np.unique(digest[self.first], return_inverse=True)[1],
             containment=self.index.containment(),
             names=self.index.keys,
         )
@@ -104,7 +105,7 @@ class Occurrences:
         return replace(self.statements, paths=self._paths(wanted)) if PATHS in needs else self.statements
 
     def _paths(self, wanted: Bools) -> list[str]:
-        chosen = np.sort(self._first[wanted])
+        chosen = np.sort(self.first[wanted])
         requests: list[list[PathRequest]] = [[] for _ in self.corpus.tables]
         where = []
 

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from ..arrays import Ints
+import numpy as np
+
+from ..arrays import Floats, Ints
 from ..entities.mentions import NOUN_PHRASE
 from ..errors import SnowballError
 from ..lang.lexicon import Lexicon
@@ -55,6 +57,8 @@ SIDE_TERMS = 3
 # An input that a learner may need: the dependency paths.
 PATHS = "paths"
 REFERRING = "referring"
+# The patterns have learned from the verdict, so beside it they do not count in full.
+BESIDE_A_VERDICT = 0.75
 
 
 class Context(NamedTuple):
@@ -86,6 +90,18 @@ def describe(order: tuple[int, ...], left: str, middle: str, right: str) -> str:
     return " ".join(filter(None, (left, slot(order[0]), middle, slot(order[-1]), right)))
 
 
+class Verdicts(NamedTuple):
+    """A reader's word, in log-odds. The arrays are (statements,)."""
+
+    said: Floats  # NaN where it has said nothing
+    misfit: Floats  # 0, or less where it found, here or elsewhere, that a name is not of its column's kind
+    words: Sequence[str] = ()  # of the meaning
+
+    def joined(self, log_odds: Floats) -> Floats:
+        """Return the patterns' log-odds with the verdicts."""
+        return np.where(np.isnan(self.said), log_odds + self.misfit, self.said + BESIDE_A_VERDICT * log_odds)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Statements:
     """A statement is a fact (a tuple of entities) in a context.
@@ -105,6 +121,7 @@ class Statements:
     names: Sequence[str] = ()  # by entity number: what its spellings share
     # (statements,): the dependency path between the arguments, or "" where the sentence was not parsed.
     paths: Sequence[str] = ()
+    verdicts: Verdicts | None = None
 
     def __len__(self) -> int:
         return len(self.fact)

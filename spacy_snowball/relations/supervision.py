@@ -10,8 +10,8 @@ from typing import Self
 import regex
 
 from ..arrays import Bools
-from ..config import ComponentConfig, ExtractOptions, Rows, TermLists
-from ..corpus.examples import Examples
+from ..config import STRATEGIES, ComponentConfig, ExtractOptions, Rows, TermLists
+from ..corpus.examples import Examples, check_rows
 from ..entities.codes import CODE, shape_of
 from ..entities.index import count_forms
 from ..entities.mentions import NOUN_PHRASE, PEOPLE, PLACES, QUANTITIES, MentionSources
@@ -23,6 +23,7 @@ from ..lang.text import caseless, plain, straightened
 from ..output.answers import Answer, yes_or_no
 from ..progress import logger
 from .corpus import AnnotatedCorpus
+from .meaning import named_by
 from .occurrences import Occurrences
 from .statements import Schema
 
@@ -38,6 +39,23 @@ class RunConfig(ComponentConfig, ExtractOptions):
     negative_seeds: Rows = ()
     terms: TermLists = ()
     siblings: Sequence[str] = ()  # the folders of all the relations that were learned in the same run
+
+    def checked(self) -> Self:
+        """Refuse choices that do not go together, and let the meaning name the columns."""
+        if not self.seeds.rows and not (self.meaning and self.types):
+            raise SnowballError("Give some example rows as seeds, or else both a --meaning and the arguments' --types.")
+        if not self.meaning and (self.reader or self.reader_model or self.reads):
+            raise SnowballError("A reader needs a --meaning, such as '{person} was born in {place}'.")
+        if self.meaning and self.strategy != STRATEGIES[0]:
+            raise SnowballError(f"The strategy {self.strategy} cannot learn from a --meaning. Leave one of them out.")
+        seeds = named_by(self.meaning, self.seeds)
+        if self.types and len(Schema.parse(self.types).types) != len(seeds.columns):
+            raise SnowballError(
+                f"The types {self.types} are for {len(Schema.parse(self.types).types)} arguments, "
+                f"but the {'seeds have' if seeds.rows else 'meaning has'} {len(seeds.columns)}."
+            )
+        negative_seeds = check_rows(self.negative_seeds, len(seeds.columns))
+        return self.model_copy(update={"seeds": seeds, "negative_seeds": negative_seeds})
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,7 +76,7 @@ class Supervision:
         seeds, negatives = of_rows(config.seeds.rows), of_rows(config.negative_seeds)
         rows = yes_or_no(answers, "row")
         yes, no = (of_rows(row for row in rows if rows[row] == said) for said in (True, False))
-        if not seeds.any():
+        if not seeds.any() and not config.meaning:
             reasons = explain_missing(config.seeds.rows[:10], occurrences)
             listed = "".join(f"\n  {' / '.join(row)}: {reason}" for row, reason in reasons.items())
             raise SnowballError(f"No seed was found as {occurrences.schema} in one sentence.{listed}")
@@ -66,7 +84,7 @@ class Supervision:
             raise SnowballError(f"{occurrences.spell(both[0])} is both a seed and a negative seed. Remove it from one.")
         denied = no | (negatives & ~yes)
         affirmed = (seeds | yes) & ~denied
-        if not (true := facts_of(affirmed)).any():
+        if not (true := facts_of(affirmed)).any() and not config.meaning:
             raise SnowballError("The answers deny every seed. Change the seeds, or those answers.")
         return cls(
             true=true,
@@ -126,18 +144,27 @@ def sources_for(config: RunConfig, lexicon: Lexicon) -> MentionSources:
         ):
             label = chosen[n][0] if n < len(chosen) else CODE + str(n + 1) * (CODE in regexes)
             regexes |= {label: shape} if label.startswith(CODE) and label not in regexes else {}
+    # Only a reader can tell which of all noun phrases are meant.
+    has_nouns = (
+        bool(config.meaning)
+        and not config.terms
+        and any(
+            2 * sum(cell.islower() and cell[0].isalpha() for cell in cells) > len(cells)
+            for cells in zip(*config.seeds.rows, strict=True)
+        )
+    )
     sources = MentionSources(
-        span_group=config.span_group, terms=config.terms, regexes=tuple(regexes.items()), values=has_values
+        span_group=config.span_group,
+        terms=config.terms,
+        regexes=tuple(regexes.items()),
+        values=has_values,
+        noun_phrases=has_nouns,
     )
     return sources.for_labels({label for labels in chosen for label in labels})
 
 
 def require_schema(rows: Rows, corpus: AnnotatedCorpus, chosen: Schema | None = None) -> Schema:
     """Return the schema that the user chose, or else the seeds' own, or say what keeps them from having one."""
-    if chosen and len(chosen.types) != len(rows[0]):
-        raise SnowballError(
-            f"The types {chosen} are for {len(chosen.types)} arguments, but the seeds have {len(rows[0])}."
-        )
     if schema := chosen or infer_schema(rows, corpus):
         return schema
     names = untagged_column(rows, corpus)
@@ -145,8 +172,9 @@ def require_schema(rows: Rows, corpus: AnnotatedCorpus, chosen: Schema | None = 
     if not in_text(names, corpus):
         raise SnowballError(f"The text never has {examples}, in those spellings. Choose seeds that it mentions.")
     raise SnowballError(
-        f"{examples}: these are in the text, but are not entities. For noun phrases, name the type NP, as in "
-        "--types NP,NP. For a list of terms, pass --terms LABEL=FILE. For your own recogniser, pass --model."
+        f"{examples}: these are in the text, but are not entities. Say what the columns are with --meaning, "
+        "or take any noun phrase with --types NP,NP. "
+        "For a list of terms, pass --terms LABEL=FILE. For your own recogniser, pass --model."
     )
 
 
@@ -185,8 +213,9 @@ def infer_schema(rows: Rows, corpus: AnnotatedCorpus) -> Schema | None:
         for seen in filter(None, (labels[cell] for cell in set(column))):
             shares.update({label: count / seen.total() for label, count in seen.items()})
             winners[max(sorted(seen), key=lambda label: (label != NOUN_PHRASE, seen[label]))] += 1
-        if not winners:
+        if not winners and not corpus.sources.noun_phrases:
             return None
+        winners = winners or Counter([NOUN_PHRASE])
         first = max(sorted(winners), key=lambda label: (winners[label], shares[label]))
         least = max(SECOND_LABEL_SEEDS, SECOND_LABEL_SHARE * winners.total())
         # Taggers cannot tell a town from a region, but a person who is taken for a firm is only a mistake.

@@ -1,6 +1,7 @@
 """`extract`: apply a saved model to another corpus."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..config import ExtractOptions, Resources, Threshold
@@ -13,10 +14,13 @@ from ..execution.shards import stored_corpus
 from ..output.folder import check_output, replacing
 from ..output.table import write_result
 from ..pipeline.saved import ROLES_FACTORY, SavedComponent, SavedModel
+from ..reader import open_reader
+from ..reader.base import Reader
 from ..relations.corpus import CachedCorpus
-from ..relations.extraction import apply_model, result_of
+from ..relations.extraction import apply_model, check_with, result_of
 from ..relations.model import Model
 from ..relations.occurrences import Occurrences
+from ..relations.reading import Reading
 from ..result import Result
 from ..roles.fills import fill_roles, write_fills
 from ..roles.model import RoleModel
@@ -32,6 +36,11 @@ def extract_to_folders(
 
     def threshold(part: SavedComponent) -> float | None:
         return Threshold.among(part.config).min_confidence if options.min_confidence is None else options.min_confidence
+
+    if reader := open_reader(options, resources) if options.reader or options.reads else None:
+        if saved.named([ROLES_FACTORY]) or not all(part.learned.meaning for part in saved.relations().values()):
+            raise SnowballError("This model was learned without a --meaning, so a reader has nothing to check.")
+        reader.check()
 
     if saved.named([ROLES_FACTORY]):
         part, *_ = saved.components([ROLES_FACTORY], RoleModel).values()
@@ -61,9 +70,9 @@ def extract_to_folders(
                     "made them. Give a corpus with spans, or add that recogniser to the pipeline."
                 )
             occurrences = Occurrences(CachedCorpus(stored, tagging(model)), model.schema)
-            rows = apply_model(model, occurrences).rows(threshold(part)) if len(occurrences.row) else []
+            result = _table(part, occurrences, threshold(part), reader, options.reads)
             folder = output if len(parts) == 1 else output / name.removeprefix("snowball_")
-            found[folder] = result_of(model, occurrences, rows, part.config["label"]), model.schema.types
+            found[folder] = result, model.schema.types
     if output not in found:
         with replacing(output):  # With nothing: this clears an earlier table, and marks the folder as ours.
             pass
@@ -71,3 +80,17 @@ def extract_to_folders(
         with replacing(folder) as scratch:
             write_result(scratch, result, types, options.relationships)
     return {folder: result for folder, (result, _) in found.items()}
+
+
+def _table(
+    part: SavedComponent, occurrences: Occurrences, least: float | None, reader: Reader | None, reads: int | None
+) -> Result:
+    model, label = part.learned, part.config["label"]
+    if not len(occurrences.row):
+        return result_of(model, occurrences, [], label)
+    extraction = apply_model(model, occurrences)
+    if reader is None:
+        return result_of(model, occurrences, extraction.rows(least), label)
+    reading = Reading(occurrences, model.meaning, reader, reads)
+    result = result_of(model, occurrences, check_with(reading, extraction, least).rows(least), label)
+    return replace(result, notes={**result.notes, "Reader": reading.describe()})

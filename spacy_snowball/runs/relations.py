@@ -23,6 +23,7 @@ from ..output.folder import MODEL, check_output, claim, replacing
 from ..output.table import write_result
 from ..pipeline.saved import SavedComponent, SavedModel, save_pipeline
 from ..progress import logger
+from ..reader import open_reader
 from ..relations.corpus import CachedCorpus
 from ..relations.extraction import Extraction, result_of
 from ..relations.fit import Trainer, require_progress
@@ -37,18 +38,19 @@ FACTORY = "snowball_relations"
 _NAME, _TAKEN = re.compile(r"\w[\w-]*"), ("model", "names")
 
 
-def read_run_config(corpus: Paths, seeds: Seeds, options: LearnOptions) -> RunConfig:
+def read_run_config(corpus: Paths, seeds: Seeds | None, options: LearnOptions) -> RunConfig:
     """Read the small files and check the choices, before any long work."""
     read = read_seeds(seeds, options.negative_seeds, options.terms)
-    if options.relationships and (width := len(read["seeds"].columns)) > 2:
-        raise SnowballError(f"--relationships can write only pairs, but the seeds have {width} columns.")
     settings = read_config(options.config) if options.config else {}
     Strategy(options.strategy, settings)
     additions = "".join(read_lines(options.language_file)) if options.language_file else ""
     if "${" in f"{options.label} {additions}":
         raise SnowballError("Remove '${' from the label or the language file: spaCy would take it for a variable.")
     read |= {"corpus": as_list(corpus), "settings": settings, "language_additions": additions}
-    return RunConfig.among(dict(options) | read)
+    config = RunConfig.among(dict(options) | read).checked()
+    if options.relationships and (width := len(config.seeds.columns)) > 2:
+        raise SnowballError(f"--relationships can write only pairs, but the seeds have {width} columns.")
+    return config
 
 
 class RelationRun(Run[RunConfig, Extraction]):
@@ -57,7 +59,7 @@ class RelationRun(Run[RunConfig, Extraction]):
     def __init__(self, stored: ShardedCorpus, config: RunConfig, folder: Path, resources: Resources) -> None:
         super().__init__(folder, resources, len(config.seeds.columns))
         self.corpus = _annotate(stored, config, Pipeline.find(resources.model, resources.gpu_id))
-        self.trainer = Trainer(self.corpus, config)
+        self.trainer = Trainer(self.corpus, config, open_reader(config, resources) if config.meaning else None)
         label = config.label or default_label(self.trainer.config.seeds.columns)
         settled = {"label": label, "tag_everything": self.corpus.tagging.everything}
         self.config = self.trainer.config.model_copy(update=settled)
@@ -153,6 +155,8 @@ def opened(
 ) -> Iterator[RelationRun]:
     """Read and tag the corpus, unless the cache still has its `shards`."""
     locate_pipeline(resources.model)  # A missing one is better reported before the corpus is read.
+    if config.meaning and not shards:
+        open_reader(config, resources).check()
     with stored_corpus(_documents(config, resources, again=bool(shards)), resources, shards) as stored:
         yield RelationRun(stored, config, folder, resources)
 

@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from ...arrays import Ints
-from ...entities.mentions import PEOPLE
+from ...entities.mentions import NOUN_PHRASE, PEOPLE
 from ...lang.lexicon import Lexicon
 from ...logistic import feature_matrix
 from ..statements import REFERRING, Statements, slot
@@ -32,6 +32,7 @@ NAME = "i"
 MAX_EXACT_TERMS, MAX_SHAPE_TERMS = 6, 5
 LENGTHS = (1, 2, 3, 4, 6, 8, 11, 16)
 UNPARSED_STEPS, MAX_STEPS = 6, 8
+ENDINGS = (1, 2, 3)
 _LONGER = [[f"{LENGTH}{least} or more terms" for least in LENGTHS if length >= least] for length in range(17)]
 _FURTHER = [[f"{STEP}{n + 1} or more steps" for n in range(steps)] for steps in range(MAX_STEPS + 1)]
 _LISTING_ARCS = ("conj", "cj")
@@ -143,11 +144,17 @@ def _name_features(statements: Statements, argument: int) -> tuple[Iterator[list
     entities, row = np.unique(statements.facts[:, argument], return_inverse=True)
     # A person's name says nothing of their kind.
     is_silent = not statements.names or not PEOPLE.isdisjoint(statements.schema.types[argument])
+    is_phrase = NOUN_PHRASE in statements.schema.types[argument]
 
     def features(entity: int) -> list[str]:
         words = [] if is_silent else _NAME_WORD.findall(_DIGIT.sub("0", statements.names[entity]))
         stems = (lexicon.stem(word) for word in words if len(word) > 1 and word not in lexicon.function_words)
-        return [f"{NAME}{slot(argument)} is named {word}*" for word in dict.fromkeys(stems)]
+        named = [f"{NAME}{slot(argument)} is named {word}*" for word in dict.fromkeys(stems)]
+        # No label says what kind of thing a noun phrase is, but its last letters often do.
+        endings = dict.fromkeys(
+            word[-size:] for word in words[-1:] for size in ENDINGS if is_phrase and len(word) > size
+        )
+        return named + [f"{NAME}{slot(argument)} ends in -{ending}" for ending in endings]
 
     return map(features, entities.tolist()), row[statements.fact]
 

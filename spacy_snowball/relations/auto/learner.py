@@ -12,12 +12,14 @@ from ...arrays import Bools, Floats, Ints, best_in_group, first_of_each, group_s
 from ...logistic import WeightedLabels, fit_logistic, logit, sigmoid
 from ..clauses import NEVER_EVIDENCE
 from ..learners.base import Learner, Pattern, RoundState, Scores
-from ..statements import PATHS, Statements
+from ..reading import Reading
+from ..statements import PATHS, Statements, Verdicts
 from .features import PATH, PATH_WORD, SETTING, STEP, legibility
 from .patterns import PatternTable
 from .scorer import REJECTED, PatternScorer, strongest
 from .seeds import SeedFit, fit_seeds
 from .settings import PatternSettings
+from .student import Student
 from .synonyms import inherited
 from .witnesses import Witnesses
 
@@ -35,7 +37,7 @@ FAINT = 0.1  # No parse could make a row of a statement that is less likely.
 
 
 class Kind(NamedTuple):
-    """Whether other documents put a statement's subject in the relation, and how `usual` that is for the seeds' like."""
+    """Whether other documents put a statement's subject in the relation, and how `usual` that is for anchors."""
 
     weights: Floats
     intercept: float = 0.0
@@ -60,6 +62,15 @@ class PatternLearner(Learner):
         self._witnesses = cache(lambda key: Witnesses(statements, key, settings))
         self._fitted: tuple[bytes, SeedFit] | None = None
 
+    def study(self, seeds: Bools, reading: Reading) -> None:
+        """Choose what the reader reads. `seeds` marks their facts."""
+        state = RoundState(true=seeds, false=np.zeros_like(seeds), given=seeds, key=None, evidence=np.zeros(0))
+        counts = np.isin(self._stance, self._stances(state))
+        student = self._student(self._from_seeds(state, counts), reading.verdicts)
+        reading.calibrate(seeds, student.first_guess)
+        if not reading.is_set_aside:
+            student.study(reading, self.statements, counts)
+
     def learn(self, state: RoundState) -> tuple[PatternScorer, Scores]:
         table, stances = self._table, self._stances(state)
         rejected = sum(
@@ -67,7 +78,10 @@ class PatternLearner(Learner):
             np.zeros(len(table.kinds)),
         )
         counts = np.isin(self._stance, stances) & (table.matrix @ rejected == 0)
-        seeds = self._from_seeds(state, counts)
+        if state.verdicts:
+            seeds = self._taught(self._from_seeds(replace(state, key=None), counts), state.verdicts, counts)
+        else:
+            seeds = self._from_seeds(state, counts)
         labels = self._answers(state, seeds).weighted(counts)
         fact = self.statements.fact
         evidence = np.maximum(state.evidence, TRUSTED * state.affirmed[fact] * counts) * ~state.denied[fact]
@@ -104,6 +118,16 @@ class PatternLearner(Learner):
             self._fitted = given, fit_seeds(self._table, self.statements, stated, counts, is_checked, self.settings)
         return self._fitted[1]
 
+    def _student(self, seeds: SeedFit, verdicts: Verdicts) -> Student:
+        lexicon = self.statements.lexicon
+        stems = [lexicon.stem(word) for word in verdicts.words if word not in lexicon.function_words]
+        return Student(self._table, seeds, stems, self.settings)
+
+    def _taught(self, seeds: SeedFit, verdicts: Verdicts, counts: Bools) -> SeedFit:
+        weights, intercept = self._student(seeds, verdicts).fit(verdicts)
+        sure = verdicts.joined(self._table.matrix @ weights + intercept) >= logit(TRUSTED)
+        return seeds._replace(weights=weights, intercept=intercept, anchors=sure & counts)
+
     def _answers(self, state: RoundState, seeds: SeedFit) -> WeightedLabels:
         """No statement of a false row states the relation, and the likeliest one of a true row does."""
         fact = self.statements.fact
@@ -116,7 +140,7 @@ class PatternLearner(Learner):
 
     def _kind_of(self, state: RoundState, evidence: Floats, seeds: SeedFit, counts: Bools) -> Kind:
         nothing = np.zeros(len(seeds.weights))
-        if state.round == 0:
+        if state.round == 0 or (state.verdicts and state.key is None):
             return Kind(nothing)
         labels = self._witnesses(state.key).on_subjects(evidence, seeds.anchors).weighted(counts)
         weights, intercept = self._corrected(labels, nothing, KIND_INTERCEPT)

@@ -46,7 +46,7 @@ class PatternTable:
         shared = {feature for feature, count in zip(features, breadth.tolist(), strict=True) if count > 1}
         for n in np.flatnonzero(kinds == NAME).tolist():
             word = features[n].rpartition(" ")[2]
-            breadth[n] *= word[0].isdigit() or f"{WORD}… {word} …" in shared
+            breadth[n] *= not word[0].isalpha() or f"{WORD}… {word} …" in shared
         kept = np.flatnonzero((breadth >= np.where(kinds == NAME, FEWEST_NAMED, 2)) | has_cost)
         self.matrix: csr_array = matrix[:, kept]
         self.features, self.kinds = np.array(features, dtype=object)[kept], kinds[kept]

@@ -40,7 +40,10 @@ class RowPooling(Thresholds, Combiner):
 
     def combine(self, scores: Mapping[str, Scores], statements: Statements, key: int | None) -> Predictions:
         is_evidence = np.all([one.probability > 0 for one in scores.values()], axis=0)
-        support = confidence = sigmoid(np.mean([one.log_odds for one in scores.values()], axis=0)) * is_evidence
+        log_odds = np.mean([one.log_odds for one in scores.values()], axis=0)
+        if statements.verdicts:
+            log_odds = statements.verdicts.joined(log_odds)
+        support = confidence = sigmoid(log_odds) * is_evidence
         if ((mirror := mirrors(statements.facts)) >= 0).any():
             confidence = confidence * right_way_round(confidence, statements)
             said = group_sum(confidence**2, statements.fact, len(mirror))

@@ -43,6 +43,8 @@ def fit_seeds(
     settings: PatternSettings,
 ) -> SeedFit:
     """`stated` marks the seeds' statements, and `counts` all that could be evidence."""
+    if not stated.any():
+        return SeedFit(table.expected, -settings.widest, np.zeros(len(stated)), stated)
     ratio = _DensityRatio(
         table, statements, table.expected + _name_weights(table, statements, stated) * settings.name_weight, settings
     )

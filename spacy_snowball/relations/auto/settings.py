@@ -37,3 +37,6 @@ class PatternSettings(Thresholds):
     most_witnessed: NonNegativeFloat = 1000
     correction: PositiveFloat = 2.2
     worth_of_an_answer: PositiveFloat = 2.0
+    # What a meaning and its reader teach
+    meaning_weight: NonNegativeFloat = 1.5
+    reader_spread: PositiveFloat = 2.0

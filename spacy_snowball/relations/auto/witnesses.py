@@ -21,7 +21,7 @@ TELLING_SILENCE = 1 / 3
 
 
 class Witnesses:
-    """A subject is an entity in the key's argument or, without a key, a whole row. Statements that begin alike are one wording."""
+    """A subject is the key's entity, or else a whole row. Statements that begin alike are one wording."""
 
     def __init__(self, statements: Statements, key: int | None, settings: PatternSettings) -> None:
         self._table, self._settings = statements, settings

@@ -11,7 +11,7 @@ import numpy as np
 from ...arrays import Bools, Floats, Ints, group_max
 from ...config import Settings, Share
 from ...logistic import sigmoid
-from ..statements import Statements
+from ..statements import Statements, Verdicts
 
 CERTAIN = 40.0  # log-odds whose probability rounds to 1
 DIGITS = 12
@@ -30,6 +30,7 @@ class RoundState:
     # Those of the given facts that are answers to our own questions, and so no fair sample of the relation.
     answered: Bools | bool = False
     patterns: Mapping[str, bool] = field(default_factory=dict)  # the user's word on patterns, by their text
+    verdicts: Verdicts | None = None
 
     @property
     def affirmed(self) -> Bools:
