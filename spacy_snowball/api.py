@@ -4,18 +4,19 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from .config import DEFAULT_CACHE, DEFAULT_MODEL, ExtractOptions, Key, LearnOptions, Resources
-from .corpus.examples import Seeds
-from .result import Result
-from .runs.base import Paths, as_list
-from .runs.extract import extract_to_folders
+from .corpus.examples import Seeds, as_examples
+from .corpus.memory import Corpus, Texts, files_or_texts
+from .output.outcome import Outcome
+from .runs.extract import extract_all, extract_to_folders
 from .runs.relations import learn_relation, read_run_config
 
 
 def learn(
-    corpus: Paths,
-    seeds: Seeds | None,
-    output: str | Path,
+    corpus: Corpus,
+    seeds: Seeds | None = None,
+    output: str | Path | None = None,
     *,
+    columns: Sequence[str] | None = None,
     meaning: str | Sequence[str] = (),
     negative_seeds: Seeds | None = None,
     label: str | None = None,
@@ -40,18 +41,19 @@ def learn(
     cache: str | Path = DEFAULT_CACHE,
     scheduler: str | None = None,
     gpu_id: int = -1,
-) -> Result:
-    """Learn a table, write it to `output` and return it."""
+) -> Outcome:
+    """Learn a table from files or texts and return it. With an `output`, also write it there."""
     given = locals() | {"model": str(model)}
-    return learn_relation(
-        read_run_config(corpus, seeds, LearnOptions.among(given)), Path(output), Resources.among(given)
-    )
+    source = files_or_texts(corpus)
+    files, texts = ([], source) if isinstance(source, Texts) else (source, None)
+    request = read_run_config(files, as_examples(seeds, columns), LearnOptions.among(given))
+    return learn_relation(request, None if output is None else Path(output), Resources.among(given), texts)
 
 
 def extract(
     model: str | Path,
-    corpus: Paths,
-    output: str | Path,
+    corpus: Corpus,
+    output: str | Path | None = None,
     *,
     min_confidence: float | None = None,
     text_field: str | None = None,
@@ -64,9 +66,10 @@ def extract(
     cache: str | Path = DEFAULT_CACHE,
     scheduler: str | None = None,
     gpu_id: int = -1,
-) -> list[Result]:
-    """Apply a saved model to a corpus, write to `output` and return each relation's table, or the fills."""
+) -> list[Outcome]:
+    """Apply a saved model to a corpus, and return each relation's table, or the fills."""
     given = locals() | {"model": str(model)}
-    return list(
-        extract_to_folders(as_list(corpus), Path(output), ExtractOptions.among(given), Resources.among(given)).values()
-    )
+    source, options, resources = files_or_texts(corpus), ExtractOptions.among(given), Resources.among(given)
+    if output is None:
+        return list(extract_all(source, options, resources).values())
+    return list(extract_to_folders(source, Path(output), options, resources).values())

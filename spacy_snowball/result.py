@@ -1,8 +1,9 @@
 """The result of a run, as plain values that every output is written from."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 UNNAMED = "RELATION"
 _SPACES = re.compile(r"\s+")
@@ -64,7 +65,8 @@ class Row:
     ids: tuple[str, ...] = ()
     round: int | None = None  # in which it was first believed: 0 for the user's own rows, None if it never taught
     pattern: str = ""  # that found it
-    parent: int | None = None  # index of a row from an earlier round that taught that pattern
+    is_confirmed: bool = False  # The user's own by an answer, and not as a seed.
+    role: str = ""  # of a fill
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -74,7 +76,9 @@ class PatternSummary:
     text: str
     learner: str
     confidence: float
-    support: int
+    support: int  # the believed facts that have it
+    role: str = ""
+    rows: int = 0  # of the table, in which it gets the credit for some mention
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -94,18 +98,23 @@ class MissingSeed:
     reason: str
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Result:
     """A table, and how it came about."""
 
     label: str
     columns: tuple[str, ...]
     rows: Sequence[Row]  # best first
-    patterns: Sequence[PatternSummary] = ()  # best first
+    min_confidence: float | None = None
+    patterns: Sequence[PatternSummary] = ()  # those that find some row, the busiest first
     rounds: Sequence[Round] = ()
     missing_seeds: Sequence[MissingSeed] = ()
     # Short facts about the run, by heading: "Corpus", "Types", "Key", "Stopped".
     notes: Mapping[str, str] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        counts = f"{len(self.rows):,} rows, {len(self.patterns):,} patterns"
+        return f"<{type(self).__name__} {', '.join(self.columns)}: {counts}>"
 
     @property
     def title(self) -> str:
@@ -119,6 +128,13 @@ class Result:
 def default_label(columns: Sequence[str]) -> str:
     is_numbered = all(column == f"arg{n}" for n, column in enumerate(columns, 1))
     return UNNAMED if is_numbered else re.sub(r"\W+", "_", " ".join(columns)).strip("_").upper()
+
+
+def at_work(patterns: Iterable[PatternSummary], rows: Iterable[Row]) -> list[PatternSummary]:
+    """Return the patterns that find some of the rows, with their counts. Of two learners' twins, the first stands."""
+    counts = Counter((text, row.role) for row in rows for text in {mention.pattern for mention in row.evidence})
+    found = [replace(one, rows=count) for one in patterns if (count := counts.pop((one.text, one.role), 0))]
+    return sorted(found, key=lambda one: (-one.rows, -one.confidence, one.text))
 
 
 def distinct_sentences(evidence: Sequence[Evidence], limit: int) -> list[Evidence]:

@@ -5,6 +5,7 @@ from contextvars import copy_context
 from pathlib import Path
 
 import pytest
+from playwright.sync_api import sync_playwright
 from toy import SEEDS, TEXTS, tagged, write
 
 import spacy_snowball
@@ -83,3 +84,12 @@ def headquarters(tmp_path_factory, shared_cache):
 def run_folder(workspace, headquarters):
     """A copy of that output, as `run`."""
     return shutil.copytree(headquarters, workspace / "run")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    executable = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if executable is None:
+        pytest.skip("Chromium is not on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable)

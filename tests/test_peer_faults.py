@@ -162,7 +162,7 @@ def test_no_nltk_or_word_vectors_are_needed():
 def test_a_pair_that_is_stated_twice_is_one_row_with_both_mentions(learn):
     learn("<Halvern> , based in [Detroit] , hired staff .", options="--relationships")
 
-    assert Path("out/table.csv").read_text().count("Halvern") == 1
+    assert Path("out/table.csv").read_text().count("\nHalvern") == 1
     assert [one["entity_2"] for one in records("out/relationships.jsonl") if one["entity_1"] == "Halvern"] == [
         "Detroit"
     ] * 2

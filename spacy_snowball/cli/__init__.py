@@ -13,7 +13,7 @@ from .. import __version__
 from ..errors import SnowballError
 from ..progress import progress_console
 from .learn import annotate, collect, compare, extract, learn, learn_roles_command
-from .results import evaluate, export, package, review
+from .results import evaluate, export, package, review, serve
 
 app = Typer(
     help="Learn a table from a pile of text and five example rows.",
@@ -21,7 +21,7 @@ app = Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (learn, extract, review, evaluate, compare, export, package, annotate, collect):
+for command in (learn, extract, review, serve, evaluate, compare, export, package, annotate, collect):
     app.command()(command)
 roles = Typer(help="Learn patterns that fill roles in each document.", no_args_is_help=True)
 roles.command("learn")(learn_roles_command)

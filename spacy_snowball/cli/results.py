@@ -1,6 +1,7 @@
-"""The commands that work on a run's output: `review`, `evaluate`, `export` and `package`."""
+"""The commands that work on a run's output: `review`, `serve`, `evaluate`, `export` and `package`."""
 
 import json
+import signal
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
@@ -56,6 +57,26 @@ def review(
     print_summaries({folder: result})
 
 
+def serve(
+    folder: FolderArgument,
+    port: Annotated[int, Option(min=0, max=65535, help="The port on this machine; 0 for any that is free.")] = 8765,
+    jobs: JobsOption = None,
+    cache: MovedCacheOption = None,
+) -> None:
+    """Review in a browser: mark rows and patterns, join names, and see the table change."""
+    from ..review.server import listening
+    from ..review.session import Review
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with Review(folder, wait=False, cache=cache, jobs=jobs) as session:
+        with listening(session, port) as server:
+            say(f"Open http://{server.host}:{server.port}/ and stop this with Ctrl-C.", "bold green")
+            server.serve_forever()
+        if session.answers.path.exists():
+            with busy("Your answers are saved. Updating the table"):
+                print_summaries({folder: session.save()})
+
+
 def _converse(session: "Review", limit: int | None) -> None:
     answered: list[Question] = []
     again: list[Question] = []  # Questions that an undo has reopened, the next one last.
@@ -77,7 +98,7 @@ def _converse(session: "Review", limit: int | None) -> None:
             session.answer(question, choice)
             answered.append(question)
         elif answered:
-            session.undo()
+            session.undo(answered[-1])
             again += [question, answered.pop()]
         else:
             say("There is nothing to undo. Earlier answers are in answers.csv, which you can edit.")

@@ -121,12 +121,14 @@ def print_summaries(results: Mapping[Path, Result]) -> None:
 def _print_summary(result: Result, output: Path) -> None:
     _print_table((), result.notes.items())
     if result.rounds:
-        rounds = ((n, step.patterns, step.promoted, step.believed) for n, step in enumerate(result.rounds, 1))
-        _print_table(("round", "patterns", "new rows to learn from", "in all"), rounds)
+        rounds = ((n, step.promoted, step.believed) for n, step in enumerate(result.rounds, 1))
+        _print_table(("round", "new rows to learn from", "in all"), rounds)
     if result.patterns:
-        best = [one for one in result.patterns[:SHOWN] if one.confidence >= result.patterns[0].confidence / 2]
-        patterns = ((one.text, f"{one.confidence:.2f}", one.support) for one in best)
-        _print_table(("best patterns", "confidence", "rows"), patterns)
+        patterns = (
+            (f"{one.role}: " * bool(one.role) + one.text, f"{one.confidence:.2f}", one.rows)
+            for one in result.patterns[:SHOWN]
+        )
+        _print_table(("busiest patterns", "confidence", "rows"), patterns)
     if found := [row for row in result.rows if row.round != 0][:SHOWN]:
         _print_table((*result.columns, "confidence"), ((*r.cells, f"{r.confidence:.2f}") for r in found))
     for seed in result.missing_seeds:

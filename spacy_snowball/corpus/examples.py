@@ -1,15 +1,16 @@
 """Read a table of example rows: seeds, negative seeds or gold."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from ..errors import SnowballError
 from ..progress import logger
 from .peers import argument_types
-from .sheets import NumberedRow, split_rows
+from .sheets import NumberedRow, cell_text, split_rows
 from .tables import read_table, read_terms, split_title, tidy
 
 NUMBERED_COLUMN = re.compile(r"(arg|argument|e|entity|col|column)[ _]?\d", re.IGNORECASE)
@@ -32,6 +33,14 @@ class Examples:
     def of(cls, rows: Iterable[Sequence[str]]) -> "Examples":
         checked = check_rows(rows)
         return cls(default_columns(len(checked[0])), tuple(checked))
+
+    def in_order_of(self, columns: Sequence[str]) -> Sequence[tuple[str, ...]]:
+        """Return the rows with their cells in the order of some columns, if the header has those names."""
+        own, wanted = ([name.strip().casefold() for name in names] for names in (self.columns, columns))
+        if wanted and set(wanted) <= set(own) and len(set(wanted)) == len(wanted):
+            return [tuple(row[own.index(name)] for name in wanted) for row in self.rows]
+        # A header that is taken for a row matches nothing, and does no harm.
+        return self.with_header_as_row().rows if self.header_may_be_a_row else self.rows
 
     def with_header_as_row(self) -> "Examples":
         """Return the table as it reads if it has no header."""
@@ -141,29 +150,41 @@ def check_rows(rows: Iterable[Sequence[str]], width: int | None = None) -> list[
     return checked
 
 
-Seeds = str | Path | Examples | Iterable[Sequence[str]]
+Seeds = str | Path | Examples | Iterable[Any]
 
 
-def _as_examples(seeds: Seeds | None) -> Examples:
-    if seeds is None:
-        return Examples((), ())
-    if isinstance(seeds, str | Path):
-        return read_examples(Path(seeds))
-    return seeds if isinstance(seeds, Examples) else Examples.of(seeds)
+def as_examples(seeds: Seeds | None, columns: Sequence[str] | None = None) -> Examples:
+    """Take a file, a DataFrame, records, named tuples or plain rows. `columns` are their names, if they have none."""
+    if seeds is None or isinstance(seeds, Examples):
+        examples = seeds or Examples((), ())
+    elif isinstance(seeds, str | Path):
+        examples = read_examples(Path(seeds))
+    else:
+        table: Any = seeds
+        rows = (
+            table.astype(object).where(table.notna(), None).to_dict("records")
+            if hasattr(table, "isna")
+            else list(table)
+        )
+        rows = [row._asdict() if hasattr(row, "_asdict") else row for row in rows]
+        if rows and all(isinstance(row, Mapping) for row in rows):
+            names = list(takewhile("confidence".__ne__, rows[0]))  # An earlier table may serve as seeds.
+            examples = Examples.of([cell_text(row.get(name)) for name in names] for row in rows)
+            examples = (
+                replace(examples, columns=tuple(names)) if all(isinstance(one, str) for one in names) else examples
+            )
+        else:
+            examples = Examples.of(rows)
+    if columns is None:
+        return examples
+    if isinstance(columns, str) or len(columns) != len(examples.columns):
+        raise SnowballError(f"Give a name for each of the seeds' {len(examples.columns)} columns, not {columns!r}.")
+    return replace(examples, columns=tuple(columns))
 
 
 def read_seeds(seeds: Seeds | None, negative_seeds: Seeds | None, terms: Mapping[str, str | Path]) -> dict[str, Any]:
     """Return the seeds, negative seeds and lists of terms, from files or rows, under their names in a `RunConfig`."""
-    examples, denied = (
-        _as_examples(seeds),
-        _as_examples(negative_seeds) if isinstance(negative_seeds, str | Path) else None,
-    )
-    if denied and denied.header_may_be_a_row:  # A header that is taken for a row matches nothing, and does no harm.
-        denied = denied.with_header_as_row()
-    rows: Any = denied.rows if denied else negative_seeds or ()
+    examples = as_examples(seeds)
+    denied = as_examples(None if isinstance(negative_seeds, Sized) and not len(negative_seeds) else negative_seeds)
     lists = [(label, read_terms(Path(path))) for label, path in terms.items()]
-    return {
-        "seeds": examples,
-        "negative_seeds": check_rows(rows, len(examples.columns)) if examples.columns else list(rows),
-        "terms": lists,
-    }
+    return {"seeds": examples, "negative_seeds": denied.in_order_of(examples.columns), "terms": lists}

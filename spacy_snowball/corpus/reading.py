@@ -1,7 +1,7 @@
 """Turn paths into documents."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -50,24 +50,36 @@ def read_corpus(
     sources = [sources] if isinstance(sources, str | Path) else sources
     layout = Layout(text_field or "text", span_group)
     notes = Notes()
+
+    def found() -> Iterator[tuple[object, Document]]:
+        for path in find_files(sources, {*SUFFIXES, ""}, notes):
+            document = None
+            for document in _read_file(path, layout, notes):
+                yield path, document
+            if document is None:
+                notes.add("Files that hold no document", path)
+
+    problem = f"There is no text in {', '.join(map(str, sources)) or 'the corpus'}."
+    return checked(found(), notes, problem, f"The formats are {', '.join(sorted(SUFFIXES))}.")
+
+
+def checked(
+    documents: Iterable[tuple[object, Document]], notes: Notes, problem: str, *advice: str
+) -> Iterator[Document]:
+    """Yield the documents that have text. Each comes with its source, and `problem` is the message if there is none."""
     uses: dict[str, int] = {}
-    for path in find_files(sources, {*SUFFIXES, ""}, notes):
-        document = None
-        for document in _read_file(path, layout, notes):
-            if len(document.text) > MAX_DOCUMENT_CHARACTERS:
-                raise SnowballError(
-                    f"The document {document.id!r} in {path} is longer than the limit of "
-                    f"{MAX_DOCUMENT_CHARACTERS:,} characters. Split it into several documents."
-                )
-            if not document.text or document.text.isspace():
-                notes.add("Documents left out, as they have no text", document.id)
-            else:
-                yield _with_own_id(document, uses, notes)
-        if document is None:
-            notes.add("Files that hold no document", path)
+    for source, document in documents:
+        if len(document.text) > MAX_DOCUMENT_CHARACTERS:
+            raise SnowballError(
+                f"The document {document.id!r} in {source} is longer than the limit of "
+                f"{MAX_DOCUMENT_CHARACTERS:,} characters. Split it into several documents."
+            )
+        if not document.text or document.text.isspace():
+            notes.add("Documents left out, as they have no text", document.id)
+        else:
+            yield _with_own_id(document, uses, notes)
     if not uses:
-        problem = f"There is no text in {', '.join(map(str, sources)) or 'the corpus'}."
-        raise SnowballError(" ".join([problem, *notes.lines(), f"The formats are {', '.join(sorted(SUFFIXES))}."]))
+        raise SnowballError(" ".join([problem, *notes.lines(), *advice]))
     notes.log()
 
 
@@ -140,20 +152,23 @@ def read_docbin(path: Path, span_group: str | None) -> Iterator[Document]:
     groups: set[str] = set()
     for number, doc in enumerate(docbin.get_docs(Vocab()), 1):
         groups.update(doc.spans)
-        record = {key: value for key, value in (doc.cats | doc.user_data).items() if isinstance(key, str)}
-        record |= {"text": doc.text, "spans": None}
-        if span_group is not None:
-            # Groups often leave their spans unlabelled.
-            spans = doc.spans.get(span_group, ())
-            record["spans"] = [_span_record(span, span_group) for span in spans if span]
-        elif doc.has_annotation("ENT_IOB"):
-            record["spans"] = [_span_record(span, "") for span in doc.ents]
-        yield to_document(record, f"{path}:{number}", Layout())
+        yield to_document(record_of(doc, span_group), f"{path}:{number}", Layout())
     if span_group is not None and span_group not in groups:
         raise SnowballError(
             f"No Doc in {path} has the span group {span_group!r}; its groups are {sorted(groups)}. "
             "Give one of those to --span-group, or leave the option out to use the entities."
         )
+
+
+def record_of(doc: Any, span_group: str | None) -> dict[str, Any]:
+    record = {key: value for key, value in (doc.cats | doc.user_data).items() if isinstance(key, str)}
+    record |= {"text": doc.text, "spans": None}
+    if span_group is not None:
+        # Groups often leave their spans unlabelled.
+        record["spans"] = [_span_record(span, span_group) for span in doc.spans.get(span_group, ()) if span]
+    elif doc.has_annotation("ENT_IOB"):
+        record["spans"] = [_span_record(span, "") for span in doc.ents]
+    return record
 
 
 def _span_record(span: Any, default_label: str) -> dict[str, Any]:

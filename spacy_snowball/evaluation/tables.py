@@ -8,8 +8,8 @@ from pathlib import Path
 from ..config import KEY_COLUMNS, STRATEGIES, Resources
 from ..errors import SnowballError
 from ..lang.lexicon import Lexicon, lexicon
-from ..output.answers import ANSWERS, SAMPLE, YES, Answer, Answers
-from ..output.folder import MODEL, check_output, replacing
+from ..output.answers import YES, Answer, Answers
+from ..output.folder import ANSWERS, MODEL, SAMPLE, check_output, replacing
 from ..output.report import Plot, write_page
 from ..output.table import EVIDENCE, TABLE, read_evidence, read_table, write_csv
 from ..pipeline.saved import SavedModel

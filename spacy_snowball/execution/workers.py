@@ -115,3 +115,13 @@ def seldom_collected() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*thresholds)
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """Our matrices are small: on a busy machine, threads that wait for each other make learning many times slower."""
+    import scipy.optimize  # noqa: F401 (only a library that is loaded can be limited)
+    from threadpoolctl import threadpool_limits
+
+    with threadpool_limits(1, "blas"):
+        yield

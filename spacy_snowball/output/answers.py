@@ -11,9 +11,8 @@ from typing import Any
 
 from ..corpus.sheets import defuse, restore
 from ..errors import SnowballError
+from .folder import locked
 
-ANSWERS = "answers.csv"  # from `review`
-SAMPLE = "sample.csv"  # from `evaluate`, kept apart so that the measure never teaches the learner
 ANSWERS_FORMAT = "1"
 YES, NO, UNDO = "yes", "no", "undo"
 _HEADER = ("kind", "verdict", "subject")
@@ -64,20 +63,30 @@ class Answers:
     def __init__(self, path: Path, columns: int | None = None) -> None:
         self.path = path
         self.columns = columns
-        self._history: list[Answer] = []
-        data, delimiter = self._load()
-        for number, line in enumerate(data.splitlines(), 1):
-            try:
-                if answer := self._parse(line, delimiter):
-                    self._apply(answer)
-            except SnowballError as error:
-                raise SnowballError(f"Line {number} of {path}: {error}") from None
+        self._known: tuple[bytes, list[Answer]] = b"", []
+        self._history()
 
     def __iter__(self) -> Iterator[Answer]:
-        return iter({answer.question: answer for answer in self._history}.values())
+        return iter({answer.question: answer for answer in self._history()}.values())
 
     def __len__(self) -> int:
-        return len({answer.question for answer in self._history})
+        return len({answer.question for answer in self._history()})
+
+    def _history(self) -> list[Answer]:
+        """Return the answers that were not taken back. Another process may have added to the file."""
+        (data, delimiter), (known, history) = self._load(), self._known
+        if data == known:
+            return history
+        is_longer = data.startswith(known) and known.endswith(b"\n")
+        done, history = (len(known.splitlines()), history.copy()) if is_longer else (0, [])
+        for number, line in enumerate(data.splitlines()[done:], done + 1):
+            try:
+                if answer := self._parse(line, delimiter):
+                    _apply(answer, history)
+            except SnowballError as error:
+                raise SnowballError(f"Line {number} of {self.path}: {error}") from None
+        self._known = data, history
+        return history
 
     def verdicts(self, kind: str) -> dict[tuple[str, ...], str]:
         """Return the verdicts of one kind, by subject."""
@@ -86,6 +95,15 @@ class Answers:
     def add(self, answer: Answer) -> None:
         """Record an answer. It is on the disk when this returns."""
         self._check(answer)
+        try:
+            with locked(self.path.parent, "answers"):
+                self._append(answer)
+        except OSError as error:
+            raise SnowballError(
+                f"Could not save this answer to {self.path}: {error.strerror}. The earlier ones are safe."
+            ) from error
+
+    def _append(self, answer: Answer) -> None:
         data, delimiter = self._load()
         text = io.StringIO()
         if not data.strip():
@@ -95,32 +113,17 @@ class Answers:
         # With every cell quoted, a line that was cut short shows it.
         writer = csv.writer(text, delimiter=delimiter, quoting=csv.QUOTE_ALL, lineterminator="\n")
         writer.writerow(map(defuse, (answer.kind, answer.verdict, *answer.subject)))
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("ab") as file:
-                file.truncate(len(data))
-                file.write(text.getvalue().encode("utf8" if data else "utf-8-sig", errors="replace"))
-                file.flush()
-                os.fsync(file.fileno())
-        except OSError as error:
-            raise SnowballError(
-                f"Could not save this answer to {self.path}: {error.strerror}. The earlier ones are safe."
-            ) from error
-        self._apply(answer)
+        with self.path.open("ab") as file:
+            file.truncate(len(data))
+            file.write(text.getvalue().encode("utf8" if data else "utf-8-sig", errors="replace"))
+            file.flush()
+            os.fsync(file.fileno())
 
-    def undo(self) -> Answer | None:
-        """Take back the latest answer and return it, or None if there is none."""
-        if not self._history:
-            return None
-        latest = self._history[-1]
-        self.add(Answer(latest.kind, latest.subject, UNDO))
-        return latest
-
-    def _apply(self, answer: Answer) -> None:
-        if answer.verdict != UNDO:
-            self._history.append(answer)
-        elif earlier := [index for index, other in enumerate(self._history) if other.question == answer.question]:
-            del self._history[earlier[-1]]
+    def undo(self, answer: Answer | None = None) -> Answer | None:
+        """Take back an answer, by default the file's latest, and return it; or None if there is none."""
+        if answer := answer or next(reversed(self._history()), None):
+            self.add(Answer(answer.kind, answer.subject, UNDO))
+        return answer
 
     def _check(self, answer: Answer) -> Answer:
         answer.check_width(self.columns if answer.kind in ("row", "sample") else None)
@@ -157,6 +160,13 @@ class Answers:
         if verdict.lower() in (YES, NO, UNDO):
             verdict = verdict.lower()
         return self._check(Answer(kind, tuple(subject), verdict))
+
+
+def _apply(answer: Answer, history: list[Answer]) -> None:
+    if answer.verdict != UNDO:
+        history.append(answer)
+    elif earlier := [index for index, other in enumerate(history) if other.question == answer.question]:
+        del history[earlier[-1]]
 
 
 def yes_or_no(answers: Iterable[Answer], kind: str) -> dict[Any, bool]:

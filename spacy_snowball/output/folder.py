@@ -7,11 +7,14 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from filelock import FileLock
+
 from ..errors import SnowballError
-from .answers import ANSWERS, SAMPLE
 
 MANIFEST = ".snowball_outputs"  # The names that the last run wrote, one a line. Only those are ever removed.
 MODEL = "model"
+ANSWERS = "answers.csv"  # from `review`
+SAMPLE = "sample.csv"  # from `evaluate`, kept apart so that the measure never teaches the learner
 _SCRATCH_PREFIX = ".snowball_unfinished_"
 
 
@@ -37,13 +40,20 @@ def claim(output: Path) -> None:
     (output / MANIFEST).touch()
 
 
+def locked(output: Path, name: str) -> FileLock:
+    """Return a lock on something in a folder, for all threads and processes. It makes the folder if need be."""
+    return FileLock(output / f".snowball_{name}.lock")
+
+
 @contextmanager
 def replacing(output: Path) -> Iterator[Path]:
     """Yield an empty folder to write in. If all goes well, its contents replace the earlier outputs in `output`."""
     try:
         output.mkdir(parents=True, exist_ok=True)
         # Inside the output, the scratch folder is on the same disk, so moving is renaming.
-        with TemporaryDirectory(dir=output, prefix=_SCRATCH_PREFIX) as scratch:
+        with locked(output, "outputs"), TemporaryDirectory(dir=output, prefix=_SCRATCH_PREFIX) as scratch:
+            for leftover in set(output.glob(f"{_SCRATCH_PREFIX}*")) - {output / Path(scratch).name}:  # of killed runs
+                shutil.rmtree(leftover, ignore_errors=True)
             new, old = Path(scratch, "new"), Path(scratch, "old")
             new.mkdir()
             old.mkdir()
@@ -55,8 +65,6 @@ def replacing(output: Path) -> Iterator[Path]:
             f"Could not write to {output}: {error}. Any earlier output is as it was. "
             "Free some space, close the files if they are open in another program, or choose another --output."
         ) from error
-    for leftover in output.glob(f"{_SCRATCH_PREFIX}*"):  # of killed runs
-        shutil.rmtree(leftover, ignore_errors=True)
 
 
 def _swap(output: Path, new: Path, old: Path) -> None:

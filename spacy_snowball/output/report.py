@@ -1,9 +1,10 @@
 """Write offline pages. In `report.html` the rows and patterns are JSON, and `run.js` draws a page of them at a time."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from .. import __version__
@@ -41,7 +42,7 @@ class Plot:
         return f"{value:.0%}" if self.shares else f"{value:,}"
 
 
-def write_page(path: Path, template: str, **values: object) -> None:
+def render_template(template: str, **values: object) -> str:
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     pages = Environment(
@@ -54,76 +55,84 @@ def write_page(path: Path, template: str, **values: object) -> None:
     pages.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     pages.filters["count"] = "{:,}".format
     pages.filters["percent"] = lambda share: "–" if share is None else f"{share:.0%}"
-    page = pages.get_template(template).render(version=__version__, **values)
-    path.write_text(page, encoding="utf8", errors="replace")
+    return pages.get_template(template).render({"version": __version__, "live": False} | values)
+
+
+def write_page(path: Path, template: str, **values: object) -> None:
+    path.write_text(render_template(template, **values), encoding="utf8", errors="replace")
 
 
 REPORT = "report.html"
 SENTENCES_EACH = 5
 SENTENCES_IN_ALL = 60_000  # Beyond this, each row keeps fewer, though never none.
-MAX_PATTERNS = 2_000
-PATTERN_EXAMPLES = 3
+PATTERN_EXAMPLES, PATTERNS_WITH_SEVERAL = 3, 2_000
 CONFIDENCE_BINS = 20
 
 
 def write_report(path: Path, result: Result) -> None:
     sentences_each = _sentences_each(result)
-    patterns = result.patterns[:MAX_PATTERNS]
-    rows_of: Counter[str] = Counter()
-    examples: dict[str, list[Evidence]] = defaultdict(list)
-    for row in result.rows:
-        for pattern, mention in {mention.pattern: mention for mention in reversed(row.evidence)}.items():
-            rows_of[pattern] += 1
-            if rows_of[pattern] <= PATTERN_EXAMPLES:
-                examples[pattern].append(mention)
+    data = page_data(result, sentences_each)
+    write_page(path, "run.html", result=result, data=data, sentences_each=sentences_each)
 
-    # Pattern texts are many times repeated, so they go by number.
-    numbers: dict[str, int] = defaultdict(lambda: len(numbers))
 
-    def sentences(mentions: Iterable[Evidence]) -> list[tuple[object, ...]]:
-        return [(m.doc_id, round(m.confidence, 2), numbers[m.pattern], m.excerpt()) for m in mentions]
-
-    arguments = next((len(row.evidence[0].spans) for row in result.rows if row.evidence), len(result.columns))
-    data = {
-        "columns": result.columns,
-        # Where the columns are not the arguments, as with roles, they cannot name a pattern's slots.
-        "slots": result.columns if arguments == len(result.columns) else (),
-        "rows": [
+def page_data(result: Result, sentences_each: int) -> dict[str, object]:
+    """Return all that the page shows of a result. Rows and patterns point at each other by number."""
+    numbers = {(pattern.text, pattern.role): n for n, pattern in enumerate(result.patterns)}
+    examples: list[list[object]] = [[] for _ in result.patterns]
+    # For each pattern, the first of the user's own rows that has it, and that sentence.
+    taught: dict[int, tuple[int, object]] = {}
+    rows = []
+    for position, row in enumerate(result.rows):
+        by_pattern: dict[int, Evidence] = {}
+        for mention in row.evidence:
+            if (number := numbers.get((mention.pattern, row.role))) is not None:
+                by_pattern.setdefault(number, mention)
+        for number, mention in by_pattern.items():
+            if row.round == 0:
+                taught[number] = taught.get(number) or (position, sentence_data(mention))
+            elif len(examples[number]) < (PATTERN_EXAMPLES if number < PATTERNS_WITH_SEVERAL else 1):
+                examples[number].append(sentence_data(mention))
+        spellings = {" ".join(name.split()) for mention in row.evidence for name in _written_names(mention)}
+        origin = ("confirmed" if row.is_confirmed else "seed") * (row.round == 0)
+        sentences = (
+            list(map(sentence_data, distinct_sentences(row.evidence, sentences_each))) if sentences_each else None
+        )
+        rows.append(
             (
                 row.cells,
-                round(row.confidence, 4),
+                row.confidence,
                 len(row.evidence),
-                row.round,
-                numbers[row.pattern],
-                row.parent,
-                sentences(distinct_sentences(row.evidence, sentences_each)),
+                origin,
+                list(by_pattern),
+                sorted(spellings - set(row.cells)),
+                sentences,
             )
-            for row in result.rows
-        ],
+        )
+    return {
+        "columns": result.columns,
+        "isRoles": any(row.role for row in result.rows),
+        "rows": rows,
         "patterns": [
-            (
-                numbers[p.text],
-                p.learner,
-                round(p.confidence, 4),
-                p.support,
-                rows_of[p.text],
-                sentences(examples[p.text]),
-            )
-            for p in patterns
+            (one.text, one.role, one.confidence, one.rows, examples[n], taught.get(n))
+            for n, one in enumerate(result.patterns)
         ],
-        "texts": list(numbers),
+        "totals": render_template("totals.html", result=result),
+        "run": render_template("about.html", result=result, plots=list(_plots(result))),
     }
-    write_page(
-        path,
-        "run.html",
-        result=result,
-        data=data,
-        given=sum(row.round == 0 for row in result.rows),
-        mentions=sum(len(row.evidence) for row in result.rows),
-        sentences_each=sentences_each,
-        patterns_shown=len(patterns),
-        plots=list(_plots(result)),
+
+
+def sentence_data(mention: Evidence) -> tuple[object, ...]:
+    return (
+        mention.doc_id,
+        round(mention.confidence, 2),
+        mention.pattern,
+        mention.scores.get("reader"),
+        mention.excerpt(),
     )
+
+
+def _written_names(mention: Evidence) -> Iterator[str]:
+    return (name for name, stands_for in zip_longest(mention.names, mention.refers_to) if not stands_for)
 
 
 def _sentences_each(result: Result) -> int:
@@ -143,10 +152,7 @@ def _plots(result: Result) -> Iterator[Plot]:
             series={"rows": [counts[index] for index in bins]},
             bars=True,
         )
-    if rounds := result.rounds:
+    if len(rounds := result.rounds) > 1:
         labels = [str(number) for number in range(1, len(rounds) + 1)]
         believed = {"in all": [r.believed for r in rounds], "new": [r.promoted for r in rounds]}
-        yield Plot(title="Rows trusted to teach", x_title="round", labels=labels, series=believed)
-        yield Plot(
-            title="Patterns weighed", x_title="round", labels=labels, series={"patterns": [r.patterns for r in rounds]}
-        )
+        yield Plot(title="Rows sure enough to learn from", x_title="round", labels=labels, series=believed)

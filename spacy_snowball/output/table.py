@@ -3,12 +3,13 @@
 import csv
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
 
 from ..corpus.sheets import defuse, restore
 from ..errors import SnowballError
+from ..lang.text import one_line
 from ..result import Evidence, Result, Row
 from .report import REPORT, write_report
 
@@ -30,29 +31,26 @@ def _printed(cell: object) -> object:
     return defuse(cell) if isinstance(cell, str) else cell
 
 
-def write_table(path: Path, result: Result) -> None:
-    """After the fixed columns come those of any argument's values or ids."""
+def tabulated(result: Result) -> tuple[Sequence[str], Iterator[Sequence[object]]]:
+    """Return the table's header and lines. After the fixed columns come any values or ids, and then a sentence."""
     further = {
         f"{column}_{name}": [getattr(row, f"{name}s")[n] for row in result.rows]
         for name in ("value", "id")
         for n, column in enumerate(result.columns)
         if any(any(getattr(row, f"{name}s")[n : n + 1]) for row in result.rows)
     }
-    write_csv(
-        path,
-        (*result.columns, "confidence", "mentions", "documents", "given", *further),
-        (
-            (
-                *row.cells,
-                row.confidence,
-                len(row.evidence),
-                len({e.doc_id for e in row.evidence}),
-                row.round == 0,
-                *more,
-            )
-            for row, *more in zip(result.rows, *further.values(), strict=True)
-        ),
-    )
+
+    def line(row: Row, *more: str) -> Sequence[object]:
+        counts = len(row.evidence), len({mention.doc_id for mention in row.evidence})
+        best = next(((one_line(mention.sentence), mention.doc_id) for mention in row.evidence), ("", ""))
+        return *row.cells, row.confidence, *counts, row.round == 0, *more, *best
+
+    header = (*result.columns, "confidence", "mentions", "documents", "given", *further, "sentence", "doc_id")
+    return header, map(line, result.rows, *further.values())
+
+
+def write_table(path: Path, result: Result) -> None:
+    write_csv(path, *tabulated(result))
 
 
 def read_table(path: Path) -> Result:

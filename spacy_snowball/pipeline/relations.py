@@ -1,19 +1,24 @@
 """`snowball_relations`, the whole job as one component; and its stages, `snowball_candidates`, `_vs` and `_smt`."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
+from spacy.strings import StringStore
 from spacy.tokens import Doc
 
 from ..config import DEFAULT_CACHE, ComponentConfig, ReaderOptions, Resources, Sections
-from ..corpus.examples import Seeds, read_seeds
+from ..corpus.examples import Seeds, as_examples, read_seeds
 from ..corpus.reading import read_corpus
 from ..entities.mentions import MentionSources
 from ..errors import SnowballError
 from ..lang.lexicon import lexicon
+from ..output.folder import MODEL
+from ..output.outcome import Outcome
+from ..output.table import write_result
 from ..progress import logger
 from ..reader import open_reader
 from ..relations.extraction import apply_model
@@ -22,8 +27,8 @@ from ..relations.model import Model
 from ..relations.occurrences import Occurrences
 from ..relations.statements import Schema
 from ..relations.strategy import Strategy
-from ..relations.supervision import RunConfig, explain_missing, sources_for
-from ..result import UNNAMED, PatternSummary
+from ..relations.supervision import RunConfig, sources_for, with_missing_seeds
+from ..result import UNNAMED, PatternSummary, Result
 from .base import LearningPipe, argument_spans, fitting, read_docs
 from .records import Relation, add_opinion, register_extensions, set_relations
 
@@ -48,7 +53,7 @@ class SnowballRelations(LearningPipe[Model]):
     @property
     def patterns(self) -> list[PatternSummary]:
         """What was learned, best first."""
-        return self.learned.patterns() if self.learned else []
+        return [one for one in self.learned.patterns() if one.support] if self.learned else []
 
     def initialize(
         self,
@@ -78,26 +83,37 @@ class SnowballRelations(LearningPipe[Model]):
         docs: Iterable[Doc],
         seeds: Seeds | None = None,
         *,
+        columns: Sequence[str] | None = None,
         meaning: str | Sequence[str] = (),
-        negative_seeds: Iterable[Sequence[str]] = (),
+        negative_seeds: Seeds | None = None,
         terms: Mapping[str, Iterable[str]] | None = None,
         settings: Sections | None = None,
         reader: str | Path | None = None,
         reader_model: str | None = None,
         reads: int | None = None,
         cache: str | Path = DEFAULT_CACHE,
-    ) -> Self:
+    ) -> Outcome:
         """Learn from Docs that have entities. `settings` are by section, as in a config file."""
         lists = [(label, tuple(listed)) for label, listed in (terms or {}).items()]
         chosen = {name: value for name, value in (("settings", settings), ("meaning", meaning)) if value}
-        given = read_seeds(seeds, negative_seeds, {}) | {"terms": lists} | dict(ReaderOptions.among(locals()))
-        self._fit(docs, given | chosen, cache)
+        given = (
+            read_seeds(as_examples(seeds, columns), negative_seeds, {})
+            | {"terms": lists}
+            | dict(ReaderOptions.among(locals()))
+        )
+        result = self._fit(docs, given | chosen, cache)
         if self.name in self.nlp.component_names:  # The saved config says how the model was learned.
             self.config = ComponentConfig.among(dict(self.config) | chosen)
             self.nlp.get_pipe_config(self.name).update(self.config.model_dump(include=set(chosen)))
-        return self
+        return Outcome.of(result, partial(self._write, result), lambda: self.nlp)
 
-    def _fit(self, docs: Iterable[Doc], given: Mapping[str, Any], cache: str | Path) -> None:
+    def _write(self, result: Result, folder: Path) -> None:
+        write_result(folder, result, (), relationships=False)
+        # spaCy would save every word of the corpus. The components add their own labels again as they load.
+        self.nlp.to_disk(folder / MODEL, exclude=["strings"])
+        StringStore().to_disk(folder / MODEL / "vocab" / "strings.json")
+
+    def _fit(self, docs: Iterable[Doc], given: Mapping[str, Any], cache: str | Path) -> Result:
         config = RunConfig(**{**dict(self.config), **given}).checked()
         if reader := open_reader(config, Resources(cache=Path(cache))) if config.meaning else None:
             reader.check()
@@ -108,9 +124,11 @@ class SnowballRelations(LearningPipe[Model]):
             raise SnowballError("There are no Docs to learn from. A stream such as nlp.pipe(texts) can be read once.")
         fitted = Trainer(corpus, config, reader).fit()
         require_progress(fitted, self.min_confidence, new_rows=False)
-        for row, reason in explain_missing(config.seeds.rows, fitted.occurrences).items():
-            logger.warning(f"Seed not found: {' / '.join(row)}: {reason}")
+        result = with_missing_seeds(fitted.result(self.config.label, self.min_confidence), config, fitted.occurrences)
+        for seed in result.missing_seeds:
+            logger.warning(f"Seed not found: {' / '.join(seed.cells)}: {seed.reason}")
         self.learned = fitted.model
+        return result
 
     def annotate(self, doc: Doc, learned: Model) -> None:
         set_relations(doc, self._candidates(doc, learned), self.name)

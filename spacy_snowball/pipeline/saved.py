@@ -12,7 +12,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple, Protocol, Self, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeVar
 
 from thinc.config import Config
 
@@ -22,6 +22,9 @@ from ..execution.pipelines import Pipeline, locate_pipeline, own_components
 from ..migrations import decode, encode
 from ..output.folder import MODEL, check_output, replacing
 from ..relations.model import Model
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 # The key in meta.json that names the stock pipeline which did the tagging.
 TAGGED_BY = "snowball_tagged_by"
@@ -60,16 +63,15 @@ def package_name(name: str) -> str:
     return re.sub(r"[^a-z0-9]+", "_", name.lower()).strip("_") or "relations"
 
 
-def save_pipeline(
-    path: Path,
+def assemble(
     base: Pipeline,
     parts: Mapping[str, SavedComponent],
     *,
     name: str,
     description: str,
     without: Collection[str] = (),
-) -> None:
-    """Save `base`, less the components named in `without` and any of ours that it has, followed by `parts`."""
+) -> "Language":
+    """Return `base`, less the components named in `without` and any of ours that it has, followed by `parts`."""
     nlp = base.fresh()  # The vocabulary of a pipeline that has seen the corpus would give it away.
     for component in {*without, *own_components(nlp)}.intersection(nlp.component_names):
         nlp.remove_pipe(component)
@@ -88,7 +90,7 @@ def save_pipeline(
         **dict.fromkeys(("author", "email", "url", "license"), ""),
         **{TAGGED_BY: base.name if base.is_stock else ""},
     )
-    nlp.to_disk(path)
+    return nlp
 
 
 RELATION_FACTORIES = ("snowball_relations", "snowball_vs", "snowball_smt")
@@ -140,6 +142,11 @@ class SavedModel:
                 return Pipeline.find(self._tagged_by, gpu_id)
         repairs_names = self._recognisers == ["ner"] and bool(self.named(["snowball_names"]))
         return replace(Pipeline.find(str(self.folder), gpu_id), is_stock=repairs_names)
+
+    def load(self) -> "Language":
+        import spacy
+
+        return spacy.load(self.folder)
 
     @property
     def _theirs(self) -> list[str]:

@@ -8,12 +8,12 @@ from itertools import groupby
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, best_in_group, first_of_each, group_max, number_rows
+from ..arrays import Bools, Floats, Ints, best_in_group, first_of_each, group_max
 from ..entities.mentions import FORM, ID_PREFIX
 from ..entities.normalize import VALUE_PREFIX
 from ..lang.text import one_line
 from ..logistic import sigmoid
-from ..result import Evidence, Result, Row, default_label
+from ..result import Evidence, Result, Row, at_work, default_label
 from .bootstrap import FitResult
 from .combine import Predictions
 from .learners.base import Scores
@@ -169,10 +169,7 @@ class Extraction:
             if best >= 0
         }
         order = sorted(rows, key=lambda best: (-rows[best].confidence, -len(rows[best].evidence), rows[best].cells))
-        if self.fit is None:
-            return [rows[best] for best in order]
-        origins = zip(order, self._origins(self.fit, np.array(order, dtype=int)), strict=True)
-        return [replace(rows[best], round=number, parent=parent) for best, (number, parent) in origins]
+        return [rows[best] for best in order]
 
     def _row(self, best: int, evidence: Sequence[Evidence]) -> Row:
         index, entities = self.occurrences.index, self.occurrences.named(best)
@@ -186,22 +183,24 @@ class Extraction:
             values=values,
             ids=tuple(index.marked(entity, ID_PREFIX) for entity in entities),
             pattern=self.pattern(self.occurrences.statement[best]),
+            round=self._round(best),
+            is_confirmed=bool(self.fit and self.fit.supervision.answered[self.occurrences.fact[best]]),
         )
 
-    def _origins(self, fit: FitResult, best: Ints) -> Iterator[tuple[int | None, int | None]]:
-        """Yield the round of each row, given its best occurrence, and the index of an earlier row with its pattern."""
-        table, fact, rounds = self.occurrences.statements, self.occurrences.fact[best], fit.first_believed
-        is_given, ranks = fit.supervision.affirmed[best], np.arange(len(best))
-        position = best_in_group(is_given - ranks / (len(best) + 1), fact, len(rounds), ranks)
-        _, pattern = number_rows(self.credit + 1)
-        earliness = self.predictions.statements / 2 - rounds[table.fact]
-        sources = np.flatnonzero((position[table.fact] >= 0) & (self.credit[:, 1] >= 0))
-        source = best_in_group(earliness, pattern, len(pattern), sources)[pattern[self.occurrences.statement[best]]]
-        # A pattern that no earlier row has was found through its parts, which the seeds taught together.
-        parent = np.where((source >= 0) & (rounds[table.fact[source]] < rounds[fact]), position[table.fact[source]], 0)
-        parent = np.where(rounds[fact] == 0, position[fact], parent)  # A seed in another spelling.
-        for given, number, row in zip(is_given.tolist(), rounds[fact].clip(1).tolist(), parent.tolist(), strict=True):
-            yield (0, None) if given else (number if number <= len(fit.rounds) else None, row)
+    def _round(self, occurrence: int) -> int | None:
+        if self.fit is None:
+            return None
+        if self.fit.supervision.affirmed[occurrence]:
+            return 0
+        number = max(int(self.fit.first_believed[self.occurrences.fact[occurrence]]), 1)
+        return number if number <= len(self.fit.rounds) else None
+
+    def result(self, label: str, min_confidence: float | None) -> Result:
+        result = result_of(self.model, self.occurrences, self.rows(min_confidence), label)
+        result = replace(result, min_confidence=self.model.threshold(min_confidence))
+        if self.fit is None:
+            return result
+        return replace(result, rounds=self.fit.rounds, notes={**result.notes, **self.fit.notes})
 
 
 def result_of(model: Model, occurrences: Occurrences, rows: Sequence[Row], label: str) -> Result:
@@ -210,6 +209,6 @@ def result_of(model: Model, occurrences: Occurrences, rows: Sequence[Row], label
         label=label or default_label(model.columns),
         columns=model.columns,
         rows=rows,
-        patterns=model.patterns(),
+        patterns=at_work(model.patterns(), rows),
         notes=occurrences.corpus.describe() | {"Types": types},
     )

@@ -9,6 +9,7 @@ from ..arrays import Bools, group_max
 from ..config import DEFAULT_READS, KEY_COLUMNS, STRATEGIES
 from ..entities.index import Corrections
 from ..errors import SnowballError
+from ..execution.workers import one_blas_thread
 from ..logistic import sigmoid
 from ..output.answers import Answer, yes_or_no
 from ..reader.base import Reader
@@ -58,6 +59,7 @@ class Trainer:
             self._corrections = corrections
         return self.occurrences
 
+    @one_blas_thread()
     def fit(self, answers: Sequence[Answer] = (), strategy_name: str | None = None) -> Extraction:
         """The result depends on the answers alone, and not on what was fitted before."""
         strategy = Strategy(strategy_name or self.config.strategy, self.config.settings)

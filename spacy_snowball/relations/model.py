@@ -39,17 +39,20 @@ class Model:
     def needs_of(self, section: str) -> frozenset[str]:
         return learner_class(self.learners[section]).needs | self.scorers[section].needs
 
+    @property
+    def takes_pattern_answers(self) -> bool:
+        return all(learner_class(name).takes_pattern_answers for name in self.learners.values())
+
     def threshold(self, min_confidence: float | None) -> float:
         """Return the user's least confidence for a row, or else the model's own."""
         return self.combiner.threshold if min_confidence is None else min_confidence
 
     def patterns(self) -> list[PatternSummary]:
-        """Return the patterns that some believed fact supports, those that do most work first."""
+        """Return the patterns, those that do most work first."""
         patterns = [
             PatternSummary(text=text, learner=name, confidence=confidence, support=support)
             for name, scorer in self.scorers.items()
             for text, confidence, support in scorer.patterns
-            if support
         ]
         return sorted(patterns, key=lambda one: (-(one.confidence**2) * np.log1p(one.support), one.text))
 

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Self
 
@@ -22,6 +22,7 @@ from ..lang.lexicon import Lexicon
 from ..lang.text import caseless, plain, straightened
 from ..output.answers import Answer, yes_or_no
 from ..progress import logger
+from ..result import MissingSeed, Result
 from .corpus import AnnotatedCorpus
 from .meaning import named_by
 from .occurrences import Occurrences
@@ -273,3 +274,8 @@ def explain_missing(rows: Rows, occurrences: Occurrences) -> dict[tuple[str, ...
 
 def _is_whole_word(text: str, start: int, end: int) -> bool:
     return not any(edge.isascii() and edge.isalnum() for edge in (text[start - 1 : start], text[end : end + 1]))
+
+
+def with_missing_seeds(result: Result, config: RunConfig, occurrences: Occurrences) -> Result:
+    reasons = explain_missing(config.seeds.rows, occurrences)
+    return replace(result, missing_seeds=[MissingSeed(cells=cells, reason=reason) for cells, reason in reasons.items()])

@@ -14,7 +14,6 @@ from ..lang.lexicon import Lexicon
 from ..output.answers import NO, Answer
 from ..relations.clauses import NEVER_EVIDENCE
 from ..relations.extraction import Extraction
-from ..relations.strategy import learner_class
 from ..result import Evidence
 from ..roles.fills import evidence_of_fill
 from ..roles.inputs import Keys, head_noun, key_heads
@@ -103,7 +102,7 @@ class RelationQuestions:
         return "row", cells, self._surest(np.flatnonzero(occurrences.row == occurrences.row[best]))
 
     def _patterns(self, fewest_rows: int = FEWEST_ROWS_OF_A_PATTERN) -> Iterator[tuple[str, tuple[str, ...], Ints]]:
-        if not all(learner_class(name).takes_pattern_answers for name in self._extraction.model.learners.values()):
+        if not self._extraction.model.takes_pattern_answers:
             return
         pattern = self._pattern_of_rows()
         carried = np.bincount(pattern, self._extraction.row_confidence[self._best] >= self._least / 2)

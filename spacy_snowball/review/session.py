@@ -1,15 +1,17 @@
 """`review`: improve a table, or role patterns, by answering questions."""
 
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
+from threading import Lock
 from typing import Any, Self
 
+from ..errors import SnowballError
 from ..evaluation.gold import Gold, read_gold_rows
 from ..output.answers import NO, YES, Answer
-from ..result import Result
+from ..output.outcome import Outcome
 from ..roles.fills import is_roles_folder
 from ..roles.inputs import read_gold
 from ..runs.base import Run
@@ -42,8 +44,8 @@ class Review:
         self._skipped: set[tuple[str, ...]] = set()
         self._turn = 0
         self._latest: tuple[Any, RelationQuestions | RoleQuestions] | None = None
-        self._running: Future | None = None
-        self._submitted: list[Answer] | None = None
+        self._running: tuple[list[Answer], Future] | None = None
+        self._lock = Lock()
 
     def __enter__(self) -> Self:
         return self
@@ -53,23 +55,39 @@ class Review:
 
     def question(self, *, rows_only: bool = False) -> Question | None:
         """Return the question that is most worth asking now, or None if nothing is in doubt."""
-        # Answers do not change the ranking of role patterns, so those are learned again only to be saved.
         _, questions = self._latest if self.roles and self._latest else self._caught_up(self._wait)
         return questions.next(self._turn, self._skipped | {answer.question for answer in self.answers}, rows_only)
 
     def answer(self, question: Question, yes: bool | str) -> None:
         """In place of yes or no, a role pattern can be given one of `roles`."""
-        self.answers.add(Answer(question.kind, question.subject, yes if isinstance(yes, str) else YES if yes else NO))
+        answer = Answer(question.kind, question.subject, yes if isinstance(yes, str) else YES if yes else NO)
+        if answer.verdict not in (YES, NO, *self.roles):
+            raise SnowballError(
+                f"An answer must be one of {', '.join((YES, NO, *self.roles))}, not {answer.verdict!r}."
+            )
+        self.answers.add(answer)
         self._turn += 1
 
     def skip(self, question: Question) -> None:
         self._skipped.add(Answer(question.kind, question.subject, NO).question)
         self._turn += 1
 
-    def undo(self) -> Answer | None:
-        """Take back the latest answer, and return it."""
+    def undo(self, question: Question | None = None) -> Answer | None:
+        """Take back the latest answer to a question, or else the file's latest, and return it."""
         self._turn = max(self._turn - 1, 0)
-        return self.answers.undo()
+        if question is None:
+            return self.answers.undo()
+        asked = Answer(question.kind, question.subject, NO).question
+        return next((self.answers.undo(answer) for answer in self.answers if answer.question == asked), None)
+
+    @property
+    def takes_patterns(self) -> bool:
+        """Does an answer about a pattern change anything?"""
+        return bool(self.roles) or self._caught_up(wait=False)[0].model.takes_pattern_answers
+
+    def unknown_names(self, names: Iterable[str]) -> list[str]:
+        index = self._caught_up(wait=False)[0].occurrences.index
+        return [name for name in names if not any(index.find(name, n) for n in range(len(self.columns)))]
 
     def answer_from_gold(self, gold: str | Path, questions: int) -> int:
         """Let a complete table of true rows, or answer keys, answer. Return how many questions were asked."""
@@ -83,7 +101,11 @@ class Review:
                 self.answer(question, yes)
         return questions
 
-    def save(self) -> Result:
+    def outcome(self) -> Outcome:
+        """Return the table as all the answers make it, without writing anything."""
+        return self._run.outcome(self._caught_up(wait=True)[0])
+
+    def save(self) -> Outcome:
         result = self._run.save(self._caught_up(wait=True)[0])
         if isinstance(self._run, RelationRun):
             self._run.update_joint_model()
@@ -96,16 +118,30 @@ class Review:
         return lambda question: bool(truth.find(question.subject))
 
     def _caught_up(self, wait: bool) -> tuple[Any, RelationQuestions | RoleQuestions]:
+        """Any thread may call this. A failure is raised to those who wait for it, and the next call tries again."""
         while True:
-            if self._running and (wait or self._latest is None or self._running.done()):
-                self._latest, self._running = self._running.result(), None
-            if self._running is None and (answers := list(self.answers)) != self._submitted:
-                self._submitted, self._running = answers, self._learner.submit(self._learn, answers)
-            if self._latest and (self._running is None or not wait):
+            with self._lock:
+                answers = list(self.answers)
+                if self._running is None or self._running[0] != answers:
+                    if self._running:
+                        self._running[1].cancel()  # unless it has begun
+                    self._running = answers, self._learner.submit(self._learn, answers)
+                _, running = mine = self._running
+            if self._latest and not (wait or running.done()):
                 return self._latest
+            try:
+                return running.result()
+            except CancelledError:
+                continue
+            except Exception:
+                self._running = None if self._running is mine else self._running
+                raise
 
     def _learn(self, answers: list[Answer]) -> tuple[Any, RelationQuestions | RoleQuestions]:
         fitted = self._run.fit(answers)
         if isinstance(self._run, RolesRun):
-            return fitted, RoleQuestions(fitted, self._run.documents)
-        return fitted, RelationQuestions(fitted, self._run.config.min_confidence)
+            # Answers do not change the ranking of role patterns.
+            self._latest = fitted, self._latest[1] if self._latest else RoleQuestions(fitted, self._run.documents)
+        else:
+            self._latest = fitted, RelationQuestions(fitted, self._run.config.min_confidence)
+        return self._latest

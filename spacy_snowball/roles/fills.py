@@ -10,8 +10,8 @@ from ..corpus.sheets import restore
 from ..errors import SnowballError
 from ..output.report import REPORT, write_report
 from ..output.table import EVIDENCE, write_csv, write_evidence
-from ..result import Evidence, PatternSummary, Result, Row
-from .model import Fill, RoleModel, plausibility
+from ..result import Evidence, PatternSummary, Result, Row, at_work
+from .model import MIN_CONFIDENCE, Fill, RoleModel, plausibility
 from .phrases import Parsed
 from .ranking import RolePattern
 
@@ -49,17 +49,23 @@ def fill_roles(
         for fill in sorted(model.fills(parsed, min_confidence), key=lambda fill: -fill.confidence):
             text = " ".join(document.text[fill.start : fill.end].split())
             mentions[document.id, fill.role, text].append(evidence_of_fill(fill, document, parsed))
-    rows = [Row(cells=cells, confidence=found[0].confidence, evidence=found) for cells, found in mentions.items()]
+    rows = [
+        Row(cells=cells, confidence=found[0].confidence, evidence=found, role=cells[1])
+        for cells, found in mentions.items()
+    ]
     support = Counter((cells[1], mention.pattern) for cells, found in mentions.items() for mention in found)
     patterns = [
-        PatternSummary(text=text, learner=role, confidence=plausibility(model.patterns[role][text]), support=fills)
+        PatternSummary(
+            text=text, learner=role, role=role, confidence=plausibility(model.patterns[role][text]), support=fills
+        )
         for (role, text), fills in support.most_common()
     ]
     return Result(
         label=", ".join(model.patterns),
         columns=COLUMNS,
         rows=sorted(rows, key=lambda row: -row.confidence),
-        patterns=patterns,
+        min_confidence=MIN_CONFIDENCE if min_confidence is None else min_confidence,
+        patterns=at_work(patterns, rows),
         notes={"Corpus": f"{count:,} documents", **notes},
     )
 

@@ -9,10 +9,10 @@ from ..config import Resources, Settings
 from ..errors import SnowballError
 from ..execution.shards import Shard
 from ..migrations import Data, decode, encode
-from ..output.answers import ANSWERS, Answer, Answers
-from ..result import Result
+from ..output.answers import Answer, Answers
+from ..output.folder import ANSWERS, replacing
+from ..output.outcome import Outcome
 
-Paths = str | Path | Sequence[str | Path]
 Request = TypeVar("Request", bound=Settings)
 Fitted = TypeVar("Fitted")
 
@@ -31,8 +31,14 @@ class Run(ABC, Generic[Request, Fitted]):
     def fit(self, answers: Sequence[Answer]) -> Fitted: ...
 
     @abstractmethod
-    def save(self, fitted: Fitted) -> Result:
+    def outcome(self, fitted: Fitted) -> Outcome: ...
+
+    def save(self, fitted: Fitted) -> Outcome:
         """Replace the run's outputs, all or none."""
+        outcome = self.outcome(fitted)
+        with replacing(self.folder) as scratch:
+            outcome.write(scratch)
+        return outcome
 
     def _write_record(self, scratch: Path, corpora: Iterable[str], **data: Any) -> None:
         """`corpora` are the config's lists of paths, which must be found again from any working folder."""
@@ -63,11 +69,9 @@ def read_record(
 def read_again(sources: Sequence[str]) -> Sequence[str]:
     if "-" in sources:
         raise SnowballError("This run read standard input, which cannot be read again. Learn again.")
+    if not sources:
+        raise SnowballError("This run's texts were passed from Python, and its cache is gone. Learn again.")
     return sources
-
-
-def as_list(paths: Paths) -> list[str]:
-    return list(map(str, [paths] if isinstance(paths, str | Path) else paths))
 
 
 def _absolute(sources: Iterable[str | Path]) -> list[str]:

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ..config import ExtractOptions, Resources, Threshold
-from ..corpus.reading import read_corpus
+from ..corpus.memory import Texts, documents_of
 from ..entities.detect import Tagging
 from ..entities.mentions import QUANTITIES
 from ..entities.values import VALUE_LABELS
 from ..errors import SnowballError
 from ..execution.shards import stored_corpus
 from ..output.folder import check_output, replacing
+from ..output.outcome import Outcome
 from ..output.table import write_result
 from ..pipeline.saved import ROLES_FACTORY, SavedComponent, SavedModel
 from ..reader import open_reader
@@ -28,30 +30,52 @@ from ..roles.parsing import parse_corpus
 
 
 def extract_to_folders(
-    corpus: Sequence[str], output: Path, options: ExtractOptions, resources: Resources
-) -> dict[Path, Result]:
+    corpus: Sequence[str] | Texts, output: Path, options: ExtractOptions, resources: Resources
+) -> dict[Path, Outcome]:
     """Apply `resources.model`. Write a role model's fills, or each relation's table, and return them by folder."""
     check_output(output, writes_model=False)
+    outcomes = extract_all(corpus, options, resources)
+    if len(outcomes) > 1:
+        with replacing(output):  # With nothing: this clears an earlier table, and marks the folder as ours.
+            pass
+    found = {output / name if len(outcomes) > 1 else output: outcome for name, outcome in outcomes.items()}
+    for folder, outcome in found.items():
+        outcome.save(folder)
+    return found
+
+
+def extract_all(corpus: Sequence[str] | Texts, options: ExtractOptions, resources: Resources) -> dict[str, Outcome]:
+    """Return what each of the model's components finds, by its name."""
     saved = SavedModel(resources.model)
-
-    def threshold(part: SavedComponent) -> float | None:
-        return Threshold.among(part.config).min_confidence if options.min_confidence is None else options.min_confidence
-
+    has_roles = saved.named([ROLES_FACTORY])
     if reader := open_reader(options, resources) if options.reader or options.reads else None:
-        if saved.named([ROLES_FACTORY]) or not all(part.learned.meaning for part in saved.relations().values()):
+        if has_roles or not all(part.learned.meaning for part in saved.relations().values()):
             raise SnowballError("This model was learned without a --meaning, so a reader has nothing to check.")
         reader.check()
+    return (
+        {"roles": _fills(saved, corpus, options, resources)}
+        if has_roles
+        else _tables(saved, corpus, options, resources, reader)
+    )
 
-    if saved.named([ROLES_FACTORY]):
-        part, *_ = saved.components([ROLES_FACTORY], RoleModel).values()
-        parsed = parse_corpus(
-            read_corpus(corpus, text_field=options.text_field), saved.pipeline(resources.gpu_id), resources
-        )
-        result = fill_roles(part.learned, parsed, threshold(part), {})
-        with replacing(output) as scratch:
-            write_fills(scratch, result, part.learned.patterns)
-        return {output: result}
 
+def _fills(saved: SavedModel, corpus: Sequence[str] | Texts, options: ExtractOptions, resources: Resources) -> Outcome:
+    part, *_ = saved.components([ROLES_FACTORY], RoleModel).values()
+    documents = documents_of(corpus, text_field=options.text_field)
+    parsed = parse_corpus(documents, saved.pipeline(resources.gpu_id), resources)
+    result = fill_roles(part.learned, parsed, _threshold(part, options), {})
+    return Outcome.of(
+        result, partial(write_fills, result=result, roles=part.learned.patterns), saved.load, has_model=False
+    )
+
+
+def _tables(
+    saved: SavedModel,
+    corpus: Sequence[str] | Texts,
+    options: ExtractOptions,
+    resources: Resources,
+    reader: Reader | None,
+) -> dict[str, Outcome]:
     parts, pipeline, found = saved.relations(), saved.pipeline(resources.gpu_id), {}
     span_group = next(filter(None, (part.learned.sources.span_group for part in parts.values())), None)
 
@@ -60,7 +84,7 @@ def extract_to_folders(
         everything = options.tag_everything or bool(by_tagger)
         return Tagging(pipeline=pipeline, lexicon=model.lexicon, sources=model.sources, everything=everything)
 
-    documents = read_corpus(corpus, text_field=options.text_field, span_group=span_group)
+    documents = documents_of(corpus, text_field=options.text_field, span_group=span_group)
     with stored_corpus(tagging(next(iter(parts.values())).learned).prepared(documents), resources) as stored:
         for name, part in parts.items():
             model: Model = part.learned
@@ -69,28 +93,23 @@ def extract_to_folders(
                     f"This model was learned from your own spans ({model.schema}), and needs the recogniser that "
                     "made them. Give a corpus with spans, or add that recogniser to the pipeline."
                 )
-            occurrences = Occurrences(CachedCorpus(stored, tagging(model)), model.schema)
-            result = _table(part, occurrences, threshold(part), reader, options.reads)
-            folder = output if len(parts) == 1 else output / name.removeprefix("snowball_")
-            found[folder] = result, model.schema.types
-    if output not in found:
-        with replacing(output):  # With nothing: this clears an earlier table, and marks the folder as ours.
-            pass
-    for folder, (result, types) in found.items():
-        with replacing(folder) as scratch:
-            write_result(scratch, result, types, options.relationships)
-    return {folder: result for folder, (result, _) in found.items()}
+            result = _table(part, Occurrences(CachedCorpus(stored, tagging(model)), model.schema), options, reader)
+            write = partial(write_result, result=result, types=model.schema.types, relationships=options.relationships)
+            found[name.removeprefix("snowball_")] = Outcome.of(result, write, saved.load, has_model=False)
+    return found
 
 
-def _table(
-    part: SavedComponent, occurrences: Occurrences, least: float | None, reader: Reader | None, reads: int | None
-) -> Result:
-    model, label = part.learned, part.config["label"]
+def _table(part: SavedComponent, occurrences: Occurrences, options: ExtractOptions, reader: Reader | None) -> Result:
+    model, label, least = part.learned, part.config["label"], _threshold(part, options)
     if not len(occurrences.row):
         return result_of(model, occurrences, [], label)
     extraction = apply_model(model, occurrences)
     if reader is None:
-        return result_of(model, occurrences, extraction.rows(least), label)
-    reading = Reading(occurrences, model.meaning, reader, reads)
-    result = result_of(model, occurrences, check_with(reading, extraction, least).rows(least), label)
+        return extraction.result(label, least)
+    reading = Reading(occurrences, model.meaning, reader, options.reads)
+    result = check_with(reading, extraction, least).result(label, least)
     return replace(result, notes={**result.notes, "Reader": reading.describe()})
+
+
+def _threshold(part: SavedComponent, options: ExtractOptions) -> float | None:
+    return Threshold.among(part.config).min_confidence if options.min_confidence is None else options.min_confidence

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import astuple, replace
+from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from ..config import ComponentConfig, LearnOptions, Resources
 from ..corpus.examples import Seeds, read_seeds
 from ..corpus.files import read_lines
-from ..corpus.reading import read_corpus
+from ..corpus.memory import Texts, documents_of
 from ..corpus.records import Document
 from ..entities.detect import Tagging
 from ..entities.mentions import QUANTITIES
@@ -18,27 +21,31 @@ from ..errors import SnowballError
 from ..execution.pipelines import Pipeline, locate_pipeline
 from ..execution.shards import Shard, ShardedCorpus, stored_corpus
 from ..lang.lexicon import lexicon
-from ..output.answers import ANSWERS, Answer
-from ..output.folder import MODEL, check_output, claim, replacing
+from ..output.answers import Answer
+from ..output.folder import ANSWERS, MODEL, check_output, claim, replacing
+from ..output.outcome import Outcome
 from ..output.table import write_result
-from ..pipeline.saved import SavedComponent, SavedModel, save_pipeline
+from ..pipeline.saved import SavedComponent, SavedModel, assemble
 from ..progress import logger
 from ..reader import open_reader
 from ..relations.corpus import CachedCorpus
-from ..relations.extraction import Extraction, result_of
+from ..relations.extraction import Extraction
 from ..relations.fit import Trainer, require_progress
 from ..relations.statements import PATHS, Schema
 from ..relations.strategy import Strategy, read_config
-from ..relations.supervision import RunConfig, explain_missing, in_text, sources_for, untagged_column
-from ..result import MissingSeed, Result, default_label
-from .base import Paths, Run, as_list, read_again, read_record
+from ..relations.supervision import RunConfig, in_text, sources_for, untagged_column, with_missing_seeds
+from ..result import default_label
+from .base import Run, read_again, read_record
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 FACTORY = "snowball_relations"
 # A relation's name is also that of a folder and of a component.
 _NAME, _TAKEN = re.compile(r"\w[\w-]*"), ("model", "names")
 
 
-def read_run_config(corpus: Paths, seeds: Seeds | None, options: LearnOptions) -> RunConfig:
+def read_run_config(corpus: Sequence[str], seeds: Seeds | None, options: LearnOptions) -> RunConfig:
     """Read the small files and check the choices, before any long work."""
     read = read_seeds(seeds, options.negative_seeds, options.terms)
     settings = read_config(options.config) if options.config else {}
@@ -46,7 +53,7 @@ def read_run_config(corpus: Paths, seeds: Seeds | None, options: LearnOptions) -
     additions = "".join(read_lines(options.language_file)) if options.language_file else ""
     if "${" in f"{options.label} {additions}":
         raise SnowballError("Remove '${' from the label or the language file: spaCy would take it for a variable.")
-    read |= {"corpus": as_list(corpus), "settings": settings, "language_additions": additions}
+    read |= {"corpus": corpus, "settings": settings, "language_additions": additions}
     config = RunConfig.among(dict(options) | read).checked()
     if options.relationships and (width := len(config.seeds.columns)) > 2:
         raise SnowballError(f"--relationships can write only pairs, but the seeds have {width} columns.")
@@ -72,29 +79,25 @@ class RelationRun(Run[RunConfig, Extraction]):
         require_progress(fitted, self.config.min_confidence, new_rows=not self.answers)
         return fitted
 
-    def save(self, fitted: Extraction) -> Result:
-        assert fitted.fit
-        config, missing = self.config, explain_missing(self.config.seeds.rows, fitted.occurrences)
-        result = result_of(fitted.model, fitted.occurrences, fitted.rows(config.min_confidence), config.label)
-        answered = {"Answers": f"{len(self.answers)} from {ANSWERS}"} if self.answers else {}
-        result = replace(
-            result,
-            rounds=fitted.fit.rounds,
-            missing_seeds=[MissingSeed(cells=cells, reason=reason) for cells, reason in missing.items()],
-            notes={**result.notes, **fitted.fit.notes, **answered},
-        )
-        component = SavedComponent(FACTORY, ComponentConfig.among(dict(config)).model_dump(), fitted.model)
-        with replacing(self.folder) as scratch:
-            write_result(scratch, result, fitted.model.schema.types, config.relationships)
-            self._save_model({FACTORY: component}, scratch / MODEL)
-            self._write_record(scratch, ["corpus"], shards=list(map(astuple, self.corpus.stored.shards)))
-        return result
+    def outcome(self, fitted: Extraction) -> Outcome:
+        config, model = self.config, fitted.model
+        result = with_missing_seeds(fitted.result(config.label, config.min_confidence), config, fitted.occurrences)
+        if self.answers:
+            result = replace(result, notes={**result.notes, "Answers": f"{len(self.answers)} from {ANSWERS}"})
+        parts = {FACTORY: SavedComponent(FACTORY, ComponentConfig.among(dict(config)).model_dump(), model)}
+
+        def write(folder: Path) -> None:
+            write_result(folder, result, model.schema.types, config.relationships)
+            self._assemble(parts).to_disk(folder / MODEL)
+            self._write_record(folder, ["corpus"], shards=list(map(astuple, self.corpus.stored.shards)))
+
+        return Outcome.of(result, write, partial(self._assemble, parts))
 
     def save_joint_model(self, parent: Path) -> None:
         """Put the relations of one run, each of which has its own folder, into one pipeline."""
         parts = {f"snowball_{name}": SavedModel(parent / name).relations()[FACTORY] for name in self.config.siblings}
         with replacing(parent) as scratch:
-            self._save_model(parts, scratch / MODEL)
+            self._assemble(parts).to_disk(scratch / MODEL)
 
     def update_joint_model(self) -> None:
         """Do so unless the folders have been moved since, or their parent reused for another run."""
@@ -103,10 +106,11 @@ class RelationRun(Run[RunConfig, Extraction]):
         if is_whole and list(SavedModel(parent).relations()) == [f"snowball_{name}" for name in names]:
             self.save_joint_model(parent)
 
-    def _save_model(self, parts: Mapping[str, SavedComponent], path: Path) -> None:
+    def _assemble(self, parts: Mapping[str, SavedComponent]) -> "Language":
         """Of a stock pipeline, keep only what is of use: its recogniser is of none if the user marked the entities."""
         base, is_marked = self.corpus.tagging.pipeline, self.corpus.stored.is_marked
         labels = ", ".join(part.config["label"] for part in parts.values())
+        types = " and ".join(str(part.learned.schema) for part in parts.values())
         uses_entities = any(part.learned.sources.entities for part in parts.values())
         uses_parser = any(PATHS in part.learned.needs or part.learned.sources.noun_phrases for part in parts.values())
         unused = ["ner"] if base.is_stock and (is_marked or not uses_entities) else []
@@ -115,8 +119,8 @@ class RelationRun(Run[RunConfig, Extraction]):
         if not self.corpus.as_given:
             names = SavedComponent("snowball_names", {"language_additions": self.config.language_additions})
             parts = {names.factory: names, **parts}
-        caveat = f" It needs your own recogniser, for {self.trainer.schema}." if is_marked and uses_entities else ""
-        save_pipeline(path, base, parts, name=labels, description=f"Finds {labels}.{caveat}", without=unused)
+        caveat = f" It needs your own recogniser, for {types}." if is_marked and uses_entities else ""
+        return assemble(base, parts, name=labels, description=f"Finds {labels}.{caveat}", without=unused)
 
 
 def _annotate(stored: ShardedCorpus, config: RunConfig, pipeline: Pipeline) -> CachedCorpus:
@@ -141,9 +145,11 @@ def _annotate(stored: ShardedCorpus, config: RunConfig, pipeline: Pipeline) -> C
     return corpus
 
 
-def _documents(config: RunConfig, resources: Resources, again: bool = False) -> Iterator[Document]:
+def _documents(
+    config: RunConfig, resources: Resources, again: bool = False, texts: Texts | None = None
+) -> Iterator[Document]:
     sources = read_again(config.corpus) if again else config.corpus
-    documents = read_corpus(sources, text_field=config.text_field, span_group=config.span_group or None)
+    documents = documents_of(texts or sources, text_field=config.text_field, span_group=config.span_group or None)
     pipeline = Pipeline.find(resources.model, resources.gpu_id)
     language = lexicon(pipeline.language, config.language_additions)
     yield from Tagging(pipeline=pipeline, lexicon=language, sources=sources_for(config, language)).prepared(documents)
@@ -151,13 +157,13 @@ def _documents(config: RunConfig, resources: Resources, again: bool = False) -> 
 
 @contextmanager
 def opened(
-    config: RunConfig, folder: Path, resources: Resources, shards: Sequence[Shard] = ()
+    config: RunConfig, folder: Path, resources: Resources, shards: Sequence[Shard] = (), texts: Texts | None = None
 ) -> Iterator[RelationRun]:
     """Read and tag the corpus, unless the cache still has its `shards`."""
     locate_pipeline(resources.model)  # A missing one is better reported before the corpus is read.
     if config.meaning and not shards:
         open_reader(config, resources).check()
-    with stored_corpus(_documents(config, resources, again=bool(shards)), resources, shards) as stored:
+    with stored_corpus(_documents(config, resources, bool(shards), texts), resources, shards) as stored:
         yield RelationRun(stored, config, folder, resources)
 
 
@@ -168,15 +174,21 @@ def reopened(
     return opened(config, folder, resources, shards)
 
 
-def learn_relation(config: RunConfig, output: Path, resources: Resources) -> Result:
-    check_output(output)
-    with opened(config, output, resources) as run:
-        return run.save(run.learn())
+def learn_relation(config: RunConfig, output: Path | None, resources: Resources, texts: Texts | None = None) -> Outcome:
+    """`texts` stand in for the config's files. Without an `output`, there are no answers and nothing is written."""
+    if output:
+        check_output(output)
+    with TemporaryDirectory() as empty, opened(config, output or Path(empty), resources, texts=texts) as run:
+        outcome = run.outcome(run.learn())
+        del run.trainer  # The outcome keeps the run, and has no use for its matrices.
+    if output:
+        outcome.save(output)
+    return outcome
 
 
 def learn_relations(
     configs: Mapping[str, RunConfig], output: Path, resources: Resources, exclusive: bool
-) -> dict[Path, Result]:
+) -> dict[Path, Outcome]:
     """Learn each relation into a folder of its name. If `exclusive`, each one's seeds are the others' negatives."""
     for name in configs:
         if not _NAME.fullmatch(name) or name.lower() in _TAKEN:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Self
 
@@ -9,10 +10,11 @@ from ..config import Resources, RolesOptions
 from ..corpus.reading import read_corpus
 from ..errors import SnowballError
 from ..execution.pipelines import Pipeline
+from ..execution.workers import one_blas_thread
 from ..output.answers import NO, YES, Answer
-from ..output.folder import MODEL, check_output, replacing
-from ..pipeline.saved import ROLES_FACTORY, SavedComponent, save_pipeline
-from ..result import Result
+from ..output.folder import MODEL, check_output
+from ..output.outcome import Outcome
+from ..pipeline.saved import ROLES_FACTORY, SavedComponent, assemble
 from ..roles.fills import fill_roles, write_fills, write_patterns
 from ..roles.inputs import Classes, read_marked
 from ..roles.learning import RoleFit, check_marks, learn_roles
@@ -56,18 +58,24 @@ class RolesRun(Run[RolesConfig, RoleFit]):
 
     def fit(self, answers: Sequence[Answer]) -> RoleFit:
         documents, verdicts = [parsed for _, parsed in self.documents], self._verdicts(answers)
-        return learn_roles(documents, self._marks, self.config.classes, verdicts=verdicts, expansion=self._expansion)
+        with one_blas_thread():
+            return learn_roles(
+                documents, self._marks, self.config.classes, verdicts=verdicts, expansion=self._expansion
+            )
 
-    def save(self, fitted: RoleFit) -> Result:
+    def outcome(self, fitted: RoleFit) -> Outcome:
         least, roles = self.config.min_confidence, ", ".join(fitted.model.patterns)
         result = fill_roles(fitted.model, self.documents, least, self._notes(fitted))
         parts = {ROLES_FACTORY: SavedComponent(ROLES_FACTORY, {"min_confidence": least}, fitted.model)}
-        with replacing(self.folder) as scratch:
-            write_fills(scratch, result, fitted.model.patterns)
-            write_patterns(scratch, fitted.patterns)
-            save_pipeline(scratch / MODEL, self._pipeline, parts, name=roles, description=f"Fills the roles {roles}.")
-            self._write_record(scratch, ["corpus", "irrelevant", "expand"])
-        return result
+        load = partial(assemble, self._pipeline, parts, name=roles, description=f"Fills the roles {roles}.")
+
+        def write(folder: Path) -> None:
+            write_fills(folder, result, fitted.model.patterns)
+            write_patterns(folder, fitted.patterns)
+            load().to_disk(folder / MODEL)
+            self._write_record(folder, ["corpus", "irrelevant", "expand"])
+
+        return Outcome.of(result, write, load)
 
     def _verdicts(self, answers: Sequence[Answer]) -> dict[str, str]:
         verdicts = {answer.subject[0]: answer.verdict for answer in answers if answer.kind == "pattern"}

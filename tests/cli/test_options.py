@@ -49,6 +49,9 @@ def test_the_reference_has_every_option():
 def test_a_function_takes_its_commands_options_with_their_defaults(function, options):
     defaults = {name: one.default for name, one in inspect.signature(function).parameters.items()}
 
-    assert defaults.keys() - {"corpus", "seeds", "output"} == {*options.model_fields, *Resources.model_fields}
+    assert defaults.keys() - {"corpus", "seeds", "columns", "output"} == {
+        *options.model_fields,
+        *Resources.model_fields,
+    }
     assert options.among(defaults) == options()
     assert Resources.among(defaults | {"model": None}) == Resources()

@@ -1,7 +1,4 @@
-import shutil
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 from spacy_snowball.result import Evidence, MissingSeed, PatternSummary, Result, Round, Row
 
@@ -36,26 +33,18 @@ def result(make_row, make_result):
     return make_result(
         [
             make_row("Norvane", "Oslo", 1.0, round=0),
-            make_row("Calder", "Zürich", 0.9, round=1, parent=0),
-            make_row("Tessaro", "Redmond, Wash.", 0.6, middle=" of ", parent=1),
+            make_row("Calder", "Zürich", 0.9, round=1),
+            make_row("Tessaro", "Redmond, Wash.", 0.6, middle=" of "),
         ],
         patterns=[
-            PatternSummary(text="[1], based in [2]", learner="vs", confidence=0.95, support=2),
-            PatternSummary(text="[1] of [2]", learner="vs", confidence=0.6, support=1),
+            PatternSummary(text="[1], based in [2]", learner="vs", confidence=0.95, support=2, rows=2),
+            PatternSummary(text="[1] of [2]", learner="vs", confidence=0.6, support=1, rows=1),
         ],
         rounds=[Round(patterns=1, promoted=1, believed=2), Round(patterns=2, promoted=0, believed=2)],
         missing_seeds=[MissingSeed(cells=("Quillon", "Houston"), reason="Quillon is never mentioned.")],
+        min_confidence=0.5,
         notes={"Corpus": "3 documents"},
     )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    executable = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
-    if executable is None:
-        pytest.skip("Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
 
 
 @pytest.fixture
@@ -72,4 +61,4 @@ def visit(browser):
 
     yield go
     page.close()
-    assert (errors, len(requests)) == ([], 1)
+    assert (errors, [url for url in requests if not url.startswith(("file:", "blob:"))]) == ([], [])

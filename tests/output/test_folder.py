@@ -21,7 +21,7 @@ def run(output, files):
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST)
+    files = (path for path in folder.rglob("*") if path.is_file() and path.name != MANIFEST and path.suffix != ".lock")
     return {path.relative_to(folder).as_posix(): path.read_text() for path in files}
 
 

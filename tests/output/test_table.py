@@ -23,7 +23,16 @@ def test_the_table_loads_in_pandas_and_tells_excel_its_encoding(tmp_path, result
 
     table = pd.read_csv(tmp_path / "table.csv")
 
-    assert list(table.columns) == ["organization", "location", "confidence", "mentions", "documents", "given"]
+    assert list(table.columns) == [
+        "organization",
+        "location",
+        "confidence",
+        "mentions",
+        "documents",
+        "given",
+        "sentence",
+        "doc_id",
+    ]
     assert table.to_numpy().tolist()[1] == ["Calder", "Zürich", 0.9, 1, 1, False]
     assert (tmp_path / "table.csv").read_bytes().startswith(b"\xef\xbb\xbf")
 

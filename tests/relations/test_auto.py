@@ -295,14 +295,12 @@ def test_without_a_key_a_wording_must_find_the_rows_that_the_clearest_ones_find(
 
 
 def test_what_only_one_much_discussed_seed_says_is_its_own_story(news):
-    things = [
-        f"{size} {colour}" for size in ("big", "small", "new", "old", "cheap") for colour in ("red", "blue", "tan")
-    ]
-    story = [
-        f"{{0}} filmed videos of {thing} {noun} at {{1}}." for thing in things for noun in ("vans", "cars", "hats")
-    ]
-    stated = news + [(wording, firm(0), town(0)) for wording in story]
-    stated += [(story[n], firm(500 + n), town(500 + n)) for n in range(3)]
-    stated += [(visit, firm(n), town(n + 1)) for n in range(600, 1000) for visit in VISITS]
+    def weight_of_videos(tellers):
+        things = [f"{size}{noun}s" for size in "abcdefghij" for noun in "klmnopqrstuvwxy"]
+        story = [(f"{{0}} filmed videos of {thing} at {{1}}.", *SEEDS[n % tellers]) for n, thing in enumerate(things)]
+        others = [("{0} filmed videos at {1}.", firm(n), town(n)) for n in (500, 501)]
+        others += [(visit, firm(n), town(n + 1)) for n in range(600, 1000) for visit in VISITS]
+        weights = train(news + story + others, SEEDS, key="none").model.scorers["patterns"].weights
+        return weights["w… video* …"][0]
 
-    assert rows(train(stated, SEEDS, key="none")) <= SEATED
+    assert 0 < weight_of_videos(tellers=1) < weight_of_videos(tellers=5) / 2

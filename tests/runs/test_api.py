@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 from toy import FIRMS, SEEDS, table
 
@@ -15,15 +17,13 @@ def test_seeds_may_be_rows_and_the_outcome_is_the_table(toy_files):
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
-def test_rows_are_best_first_and_each_leads_back_to_a_seed(workspace, strategy):
-    rows = spacy_snowball.learn("assets/corpus.jsonl", "assets/seeds.csv", "out", strategy=strategy).rows
+def test_rows_are_best_first_and_each_pattern_counts_its_rows(workspace, strategy):
+    result = spacy_snowball.learn("assets/corpus.jsonl", "assets/seeds.csv", "out", strategy=strategy)
 
-    assert [row.confidence for row in rows] == sorted((row.confidence for row in rows), reverse=True)
-    for row in rows:
-        path = [row]
-        while path[-1].parent is not None and len(path) <= len(rows):
-            path.append(rows[path[-1].parent])
-        assert path[-1].round == 0
+    confidences = [row.confidence for row in result.rows]
+    assert confidences == sorted(confidences, reverse=True)
+    counts = Counter(text for row in result.rows for text in {mention.pattern for mention in row.evidence} - {""})
+    assert {pattern.text: pattern.rows for pattern in result.patterns} == counts
 
 
 def test_every_public_name_can_be_imported():

@@ -166,3 +166,11 @@ def test_an_answer_about_two_names_keeps_them_apart(succeeds):
     succeeds(line)
 
     assert {firm for firm, _ in table("out") if "Sorrel" in firm} == {"Sorrel Paper Co", "Sorrel"}
+
+
+def test_one_true_answer_costs_no_row(run_folder):
+    with Review("run") as review:
+        before = {row.cells for row in review.outcome().rows}
+        review.answer(Question("row", ("Sablecroft Outdoor Inc", "Salt Lake City")), True)
+
+        assert {row.cells for row in review.outcome().rows} >= before

@@ -13,6 +13,7 @@ from .settings import PatternSettings
 
 CLEAREST_SHARE = 0.05  # of the relation's statements
 FOLDS = 5
+FEW_REPEATS = 3  # in the summed worth of one seed's statements
 # In a tiny corpus the bar lies this far from the seeds' wording towards the rest, on a slope of at most this.
 SHARE_OF_GAP, STEEPEST, LEAST_AGREEMENT = 2 / 3, 3, 0.2
 # A tiny corpus may hold little but true statements, so we imagine this many more, which resemble nothing.
@@ -129,7 +130,7 @@ class _DensityRatio:
         _, seed = np.unique(self._fact[chosen], return_inverse=True)
         by_seed = csr_array((worth, (seed, np.arange(len(seed))))) @ taught[:, free]
         most = by_seed.max(axis=0).toarray()
-        scale = np.sqrt(table.spread[free]) * ((1 + by_seed.sum(axis=0) - most) / most).clip(max=1)
+        scale = np.sqrt(table.spread[free]) * ((FEW_REPEATS + by_seed.sum(axis=0) - most) / most).clip(max=1)
         own, own_words, own_prior = (
             taught[:, free] * scale,
             taught[:, table.words] @ table.vectors,
