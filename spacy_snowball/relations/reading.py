@@ -6,7 +6,6 @@ import numpy as np
 
 from ..arrays import Bools, Floats, Ints, first_of_each
 from ..corpus.examples import default_columns
-from ..entities.mentions import NOUN_PHRASE
 from ..errors import SnowballError
 from ..progress import logger
 from ..reader.base import Reader, ReaderQuestion
@@ -50,9 +49,7 @@ class Reading:
             said = np.fmin(said, 2 * (self._forward - self._backward))
         misfit = np.zeros(len(said))
         for column in self.meaning.checked_columns:
-            # A name's label has already spoken for it, and nothing has for a noun phrase.
-            bar = self.meaning.bar * (NOUN_PHRASE in self._occurrences.schema.types[column])
-            misfit += np.fmin(self._kinds[column] - bar, 0)[self._entities[:, column]]
+            misfit += np.fmin(self._kinds[column] - self.meaning.bar, 0)[self._entities[:, column]]
         return Verdicts(said + misfit, misfit, self.meaning.words)
 
     @property
@@ -122,7 +119,9 @@ class Reading:
             self._update(has_direction=bool(np.mean(self._backward[affirmed] > self._forward[affirmed] - NEARLY) < 0.5))
         for column in named:
             self._check_names(column, {n: shown[n] for n in affirmed})
-        passing = (np.mean(self._kinds[column, self._entities[affirmed, column]] > 0) for column in named)
+        passing = (
+            np.mean(self._kinds[column, self._entities[affirmed, column]] > self.meaning.bar) for column in named
+        )
         self._update(
             checked_columns=[column for column, share in zip(named, passing, strict=True) if share >= MOST_SEEDS_FIT]
         )

@@ -89,8 +89,8 @@ class PatternLearner(Learner):
             self._kind = self._kind_of(state, evidence, seeds, counts)
         if state.round and state.key is not None:
             labels = self._witnessed(state, labels, evidence, counts)
-        elif state.key is not None:  # With nothing to balance it, one yes would make a witness of every wording.
-            labels = labels.weighted(labels.confirmed == 0)
+        elif state.key is not None:  # With no witness to balance it, one answer would shift every wording.
+            labels = labels.weighted(np.zeros(len(fact)))
         weights, intercept = seeds.weights, seeds.intercept
         if (labels.confirmed + labels.refuted).any():
             weights, intercept = self._corrected(labels, seeds.weights, (intercept, INTERCEPT_PENALTY))
