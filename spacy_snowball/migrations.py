@@ -1,8 +1,10 @@
 """Stored JSON, with a format version. Whatever an earlier release wrote is brought up to date as it is read."""
 
 import json
+import os
 from collections import defaultdict
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 from .errors import SnowballError
@@ -86,6 +88,15 @@ def _fold_stack(model: Data) -> None:
 def _from_format_2(data: Data) -> None:
     if "combiner" in (model := data.get("state") or {}):
         model["meaning"] = None
+    if "request" in data:
+        # How the paths were typed is not known, but an id must not give away more than the last part.
+        sources = [one for name in ("corpus", "irrelevant", "expand") for one in data["request"].get(name, ())]
+        typed = {
+            one: os.path.relpath(one) if Path(one).is_relative_to(Path.cwd()) else Path(one).name
+            for one in sources
+            if Path(one).is_absolute()
+        }
+        data |= {"folder": "", "typed": typed, "checksum": None}
 
 
 _UPGRADES = (_from_format_1, _from_format_2)

@@ -41,6 +41,11 @@ def _options(
     pass
 
 
+def _unquoted(argument: str) -> str:
+    """On Windows, `spacy project run` passes on the quotes that project.yml needs around a path with spaces."""
+    return argument[1:-1] if len(argument) > 1 and argument[0] == argument[-1] == '"' else argument
+
+
 def _with_default_reader(arguments: list[str]) -> list[str]:
     """Let `--reader` stand alone, which Typer cannot."""
     return [
@@ -57,10 +62,14 @@ def main(arguments: list[str] | None = None) -> None:
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the terminal cannot spell must not end the run.
         sys.stdout.reconfigure(errors="replace")
+    arguments = sys.argv[1:] if arguments is None else arguments
     progress_console.set(Console(stderr=True))
     try:
         with seldom_collected():
-            app(_with_default_reader(sys.argv[1:] if arguments is None else arguments), prog_name="spacy-snowball")
+            app(
+                _with_default_reader(list(map(_unquoted, arguments)) if os.name == "nt" else arguments),
+                prog_name="spacy-snowball",
+            )
     except SnowballError as error:
         sys.exit(f"Error: {error}")
     except OSError as error:

@@ -5,60 +5,24 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from urllib.parse import unquote
 
 from . import transport
 from .settings import Limits
 from .transport import Dropped, Response, Unavailable, Unusable, Url
 
-FIELD = re.compile(r"\s*(user-agent|allow|disallow|crawl-delay)\s*:([^#]*)", re.IGNORECASE)
-SECONDS = re.compile(r"\d+\.?\d*")
 
-
-@dataclass(frozen=True, slots=True)
 class Robots:
-    """What a site asks of one agent. Each rule is a path pattern and whether it allows."""
+    """What a site asks of us."""
 
-    rules: tuple[tuple[str, bool], ...] = ()
-    delay: float = 0.0
+    def __init__(self, text: str = "") -> None:
+        from protego import Protego
 
-    @classmethod
-    def parse(cls, text: str, agent: str) -> "Robots":
-        groups: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
-        agents: set[str] = set()
-        in_rules = False
-        for match in filter(None, map(FIELD.match, text.splitlines())):
-            key, value = match[1].lower(), match[2].strip()
-            if key == "user-agent":
-                agents = (set() if in_rules else agents) | ({value.lower().partition("/")[0]} & {agent, "*"})
-            in_rules = key != "user-agent"
-            for name in agents:
-                groups[name].append((key, value))
-        lines = groups.get(agent) or groups["*"]
-        rules = [(unquote(value), key == "allow") for key, value in lines if key.endswith("allow") and value]
-        delays = [float(value) for key, value in lines if key == "crawl-delay" and SECONDS.fullmatch(value)]
-        return cls(tuple(rules), max(delays, default=0.0))
+        self._rules = Protego.parse(re.sub(rf"(?i)({transport.AGENT})/\S*", r"\1", text))  # whatever version it names
+        self.delay = self._rules.crawl_delay(transport.AGENT) or 0.0
 
     def allows(self, target: str) -> bool:
-        """The longest pattern that matches decides, and Allow wins a tie."""
-        path = unquote(target)
-        matching = [(len(pattern), allow) for pattern, allow in self.rules if _matches(pattern, path)]
-        return max(matching, default=(0, True))[1]
-
-
-def _matches(pattern: str, path: str) -> bool:
-    """Match from left to right, since a regular expression of many stars can take for ever."""
-    first, *rest = (pattern[:-1] if pattern.endswith("$") else pattern + "*").split("*")
-    if not rest or not path.startswith(first):
-        return path == first
-    position = len(first)
-    for piece in rest[:-1]:
-        if (position := path.find(piece, position)) < 0:
-            return False
-        position += len(piece)
-    return path.endswith(rest[-1], position)
+        return self._rules.can_fetch(f"http://host{target}", transport.AGENT)
 
 
 REDIRECTS = (301, 302, 303, 307, 308)
@@ -101,8 +65,7 @@ class Fetcher:
             response = self._get(url, max_bytes)
             if response.status not in REDIRECTS or "Location" not in response.headers:
                 return url, response
-            # http.client reads headers as Latin-1, but servers send UTF-8.
-            url = Url.parse(response.headers["Location"].encode("latin-1").decode(errors="replace"), base=str(url))
+            url = Url.parse(response.headers["Location"], base=str(url))
         raise Unusable("too many redirects")
 
     def _robots(self, url: Url) -> Robots:
@@ -111,7 +74,7 @@ class Fetcher:
             try:
                 _, response = self.follow(Url.parse(f"{url.origin}/robots.txt"), MAX_ROBOTS_BYTES)
                 text = response.body.decode("utf-8-sig", errors="replace") if response.status == 200 else ""
-                self.robots[url.origin] = Robots.parse(text, transport.AGENT)
+                self.robots[url.origin] = Robots(text)
             except Unusable:
                 self.robots[url.origin] = Robots()
             except Unavailable as error:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..corpus.reading import read_corpus
-from ..errors import SnowballError
+from ..errors import SnowballError, require_extra
 from ..progress import Notes
 from .journal import Journal, check_overwrite, journal_path, write_records
 from .queries import search_documents
@@ -58,6 +58,8 @@ def gather(
         raise SnowballError(f"The output is JSON Lines, so its name must end in .jsonl, but it is {output}.")
     if any(output.resolve().is_relative_to(Path(file).resolve()) for file in sources.files):
         raise SnowballError(f"{output} is among the files to search. Give an --output outside them.")
+    if sources.urls or sources.searxng:
+        require_extra("collect", "Collecting from the web", "httpx2", "protego", "w3lib")
     screen, dropped = Screen(filters), Notes()
     listed = [Url.typed(url) for url in sources.urls]
     try:

@@ -44,6 +44,14 @@ def search_documents(documents: Iterable[Document], queries: Sequence[str]) -> I
             yield json.loads(record) | {"queries": found_by[number]}
 
 
+def queries_in(text: str, queries: Sequence[str]) -> list[str]:
+    """Return the queries whose phrases a text has."""
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.execute("CREATE VIRTUAL TABLE words USING fts5(text)")
+        database.execute("INSERT INTO words VALUES (?)", (text,))
+        return [query for query in queries if database.execute("SELECT 1 FROM words(?)", (query,)).fetchone()]
+
+
 def _record(document: Document) -> dict[str, Any]:
     own: dict[str, Any] = {"id": document.id, "text": document.text}
     if document.spans is not None:

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 import numpy as np
 from numpy.typing import NDArray
 
-from ..lang.identify import LanguageTest
+from ..errors import SnowballError, require_extra
 from .settings import Filters
 from .transport import Dropped, Url
 
@@ -21,7 +21,7 @@ class Screen:
     def __init__(self, filters: Filters) -> None:
         self.filters = filters
         self.sites = [Url.typed(site) for site in filters.sites]
-        self.language = LanguageTest(filters.language) if filters.language else None
+        self.language = LanguageFilter(filters.language) if filters.language else None
         self.duplicates = Duplicates()
 
     def check_url(self, url: Url) -> None:
@@ -46,6 +46,24 @@ class Screen:
     def _check_words(self, address: str) -> None:
         if any(word.casefold() in unquote(address).casefold() for word in self.filters.url_words if word):
             raise Dropped("excluded word in URL")
+
+
+class LanguageFilter:
+    SAMPLE_CHARACTERS, SURE = 3000, 0.9
+
+    def __init__(self, code: str) -> None:
+        require_extra("collect", "--language", "py3langid")
+        from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+        self._code = re.split("[-_]", code.lower())[0]
+        self._identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+        if self._code not in self._identifier.nb_classes:
+            raise SnowballError(f"The language {code!r} cannot be recognised. Give a code such as en.")
+
+    def passes(self, text: str) -> bool:
+        """A text that is surely in no language, such as a table, passes."""
+        ranked = self._identifier.rank(text[: self.SAMPLE_CHARACTERS])
+        return ranked[0][0] == self._code or sum(probability for _, probability in ranked[:3]) < self.SURE
 
 
 def _lies_in(url: Url, site: Url) -> bool:

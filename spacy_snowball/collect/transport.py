@@ -1,18 +1,16 @@
 """Parse web addresses, and make one GET request to a host that may be reached, within a deadline and a size."""
 
-import http.client
 import ipaddress
 import re
 import socket
 import ssl
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
-from email.message import Message
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote, urljoin, urlsplit
 
 from .. import __version__
@@ -103,44 +101,61 @@ def is_public(address: str) -> bool:
 
 
 AGENT = "spacy-snowball"
+# SearXNG's limiter refuses a request that lacks any of these.
+HEADERS = {
+    "User-Agent": f"{AGENT}/{__version__}",
+    "Accept": "text/html,application/xhtml+xml,text/plain,application/json,*/*;q=0.1",
+    "Accept-Encoding": "gzip",
+    "Accept-Language": "*",
+}
 
 
 class Response(NamedTuple):
     status: int
-    headers: Message
+    headers: Mapping[str, str]  # in any letter case
     body: bytes
 
 
 def get(url: Url, *, named: bool, timeout: float, max_bytes: int) -> Response:
-    """Follow no redirect. The body is cut one byte past `max_bytes`, so the caller can see that it was longer."""
+    """Follow no redirect. The body is cut soon after `max_bytes`, so the caller can see that it was longer."""
+    import httpx2
+
     try:
-        with _connected(url, named, timeout) as connected, closing(http.client.HTTPConnection(url.host)) as connection:
-            connection.sock = connected
-            connection.request("GET", url.target, headers={"Host": url.site, "User-Agent": f"{AGENT}/{__version__}"})
-            with connection.getresponse() as response:
-                body = response.read(max_bytes + 1)
-                if response.length and len(body) <= max_bytes:
-                    raise http.client.IncompleteRead(body)
-                return Response(response.status, response.headers, body)
-    except ssl.SSLCertVerificationError:
-        raise Dropped("certificate not trusted") from None
-    except TimeoutError:
+        *others, last = resolve(url, named)
+        for address in others:
+            with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
+                return _get_from(address, url, timeout, max_bytes)
+        return _get_from(last, url, timeout, max_bytes)
+    except (TimeoutError, httpx2.TimeoutException):
         raise Unavailable("timed out") from None
-    except (OSError, ValueError, http.client.HTTPException):
+    except (OSError, ValueError, httpx2.HTTPError, httpx2.InvalidURL) as error:
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            raise Dropped("certificate not trusted") from None
         raise Unavailable("connection failed") from None
 
 
-@contextmanager
-def _connected(url: Url, named: bool, timeout: float) -> Iterator[socket.socket]:
-    with _connect(resolve(url, named), url.port, timeout) as plain, _deadline(plain, timeout):
-        yield _tls().wrap_socket(plain, server_hostname=url.host) if url.scheme == "https" else plain
+def _get_from(address: str, url: Url, timeout: float, max_bytes: int) -> Response:
+    import httpx2
 
+    with ExitStack() as deadline, httpx2.HTTPTransport(verify=_tls(), trust_env=False) as connection:
 
-def _connect(addresses: list[str], port: int, timeout: float) -> socket.socket:
-    for address in addresses[:-1]:
-        with suppress(OSError):
-            return socket.create_connection((address, port), timeout)
-    return socket.create_connection((addresses[-1], port), timeout)
+        def watch(event: str, details: dict[str, Any]) -> None:
+            if event == "connection.connect_tcp.complete":
+                deadline.enter_context(_deadline(details["return_value"].get_extra_info("socket"), timeout))
+
+        request = httpx2.Request(
+            "GET",
+            httpx2.URL(scheme=url.scheme, host=address, port=url.port, raw_path=url.target.encode()),
+            headers={"Host": url.site, **HEADERS},
+            extensions={"sni_hostname": url.host, "timeout": httpx2.Timeout(timeout).as_dict(), "trace": watch},
+        )
+        with closing(connection.handle_request(request)) as response:
+            response.request, body = request, bytearray()
+            for chunk in response.iter_bytes():
+                body += chunk
+                if len(body) > max_bytes:
+                    break
+            return Response(response.status_code, response.headers, bytes(body))
 
 
 @contextmanager

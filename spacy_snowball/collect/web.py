@@ -2,16 +2,16 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Any
 from urllib.parse import urlencode
 
 from ..corpus.pages import main_text
 from ..corpus.records import encodable
 from ..errors import SnowballError
-from ..progress import Notes, tracked
+from ..progress import Notes, logger, tracked
 from .fetcher import Fetcher
 from .journal import Journal
+from .queries import queries_in
 from .screen import Screen
 from .settings import Filters, Limits
 from .transport import Dropped, Response, Unusable, Url
@@ -26,6 +26,7 @@ class Searxng:
         self.filters = filters
         self.limits = limits
         self.journal = journal
+        self.incomplete: set[str] = set()  # queries that some of its engines did not answer
         # Its own fetcher, so that no result can lead back into the instance's private address.
         self.fetcher = Fetcher(limits, named=[url])
 
@@ -46,13 +47,21 @@ class Searxng:
             urls, complete = self._ask(url)
             if complete:
                 self.journal.put(f"search {url}", urls)
+            else:
+                self.incomplete.add(query)
         return urls
 
     def _ask(self, url: str) -> tuple[list[str], bool]:
-        """Return the URLs, and whether they are worth remembering: an instance that is throttled finds nothing."""
+        """Return the URLs, and whether they are worth remembering: a throttled instance gives only some, or none."""
         try:
             _, response = self.fetcher.follow(Url.parse(url), self.limits.max_download)
         except Dropped as error:
+            if str(error) == "HTTP 429":
+                raise SnowballError(
+                    f"SearXNG at {self.address} limits requests (HTTP 429): its limiter allows four an hour in JSON. "
+                    "Add your address to pass_ip in its limiter.toml, or use an instance of your own. "
+                    "The same command resumes where this one stopped."
+                ) from None
             raise SnowballError(
                 f"SearXNG at {self.address} did not answer ({error}). Check the address and its http:// or https://, "
                 "or raise --delay. The same command resumes where this one stopped."
@@ -70,7 +79,7 @@ class Searxng:
                 f"{self.address} gave no search results in JSON (HTTP {response.status}, {response.body[:60]!r}). "
                 "Check that it is a SearXNG instance."
             ) from None
-        return urls, bool(urls) or not answer.get("unresponsive_engines")
+        return urls, not answer.get("unresponsive_engines")
 
 
 HTML_TYPES = ("text/html", "application/xhtml+xml")
@@ -83,6 +92,11 @@ def find_urls(listed: Sequence[str], engine: Searxng | None, queries: Sequence[s
         for query in tracked(queries, "Searching", len(queries)):
             for url in dict.fromkeys(map(_spelling, engine.search(query))):
                 found.setdefault(url, []).append(query)
+        if engine.incomplete:
+            logger.warning(
+                f"Some of SearXNG's engines did not answer {len(engine.incomplete):,} of the queries, probably as they "
+                "throttle it. Run the same command later, and it asks those again."
+            )
     return found
 
 
@@ -98,6 +112,9 @@ def fetch_records(
                 journal.put(f"page {url}", page := _fetch(url, fetcher, screen))
             if "reason" in page:
                 raise Unusable(page["reason"])
+            # An engine takes quotes as a hint. A page that the user listed is wanted whatever it says.
+            if queries and not (queries := queries_in(page["text"], queries)) and url not in named:
+                raise Dropped("lacks the phrases")
             yield {"id": page["url"], "text": page["text"], "url": page["url"], "queries": queries}
         except Dropped as error:
             dropped.add(str(error), ascii(address)[1:-1])  # A search result may hold terminal codes.
@@ -119,13 +136,10 @@ def _fetch(url: Url, fetcher: Fetcher, screen: Screen) -> dict[str, str]:
 
 
 def _text(response: Response) -> str:
-    kind = response.headers.get_content_type() if "Content-Type" in response.headers else "text/html"
-    if kind not in (*HTML_TYPES, "text/plain"):
+    from w3lib.encoding import html_to_unicode
+
+    content_type = response.headers.get("Content-Type", "text/html")
+    if (kind := content_type.partition(";")[0].strip().lower()) not in (*HTML_TYPES, "text/plain"):
         raise Unusable("neither HTML nor text")
-    content: str | bytes = response.body
-    # Without a charset that Python knows, trafilatura finds a page's own.
-    with suppress(LookupError, ValueError):
-        content = encodable(response.body.decode(response.headers.get_content_charset("unknown"), errors="replace"))
-    if kind in HTML_TYPES:
-        return main_text(content)
-    return content if isinstance(content, str) else content.decode("utf-8-sig", errors="replace")
+    _, content = html_to_unicode(content_type, response.body)
+    return encodable(main_text(content) if kind in HTML_TYPES else content)

@@ -28,6 +28,7 @@ MAX_LINE_CHARACTERS = 200_000_000
 MAX_EXPANSION = 200
 EXPANSION_ALLOWANCE = 100_000_000
 PROBE_BYTES = 200_000
+SAMPLE_BYTES = 1 << 23
 
 
 def suffix_of(path: Path) -> str:
@@ -43,7 +44,8 @@ def read_lines(path: Path) -> Iterator[str]:
         if _is_compressed(path):
             limit = _expansion_limit(path)
             _probe(path)
-        file = io.TextIOWrapper(binary, encoding="utf-8-sig", newline="")
+        buffered = io.BufferedReader(binary, SAMPLE_BYTES)  # type: ignore[type-var]
+        file = io.TextIOWrapper(buffered, encoding=encoding_of(buffered.peek()), newline="")
         try:
             while line := file.readline(MAX_LINE_CHARACTERS + 1):
                 number += 1
@@ -58,13 +60,24 @@ def read_lines(path: Path) -> Iterator[str]:
                 if (
                     number == 1 and line.count("\0") > 1
                 ):  # An archive, or UTF-16 without its mark, decodes into nonsense.
-                    raise _not_utf8(path, 1, 0)
-                yield line
+                    raise _not_text(path, 1, 0)
+                yield line.removeprefix("\ufeff") if number == 1 else line
         except UnicodeDecodeError as error:
             number += len(error.object[: error.start + 1].splitlines())
-            raise _not_utf8(path, number, error.object[error.start]) from None
+            raise _not_text(path, number, error.object[error.start]) from None
         finally:
-            file.detach()  # Standard input stays open.
+            file.detach().detach()  # Standard input stays open.
+
+
+def encoding_of(sample: bytes) -> str:
+    """Return UTF-8, UTF-16 by its mark, or Windows-1252. A sample that has any UTF-8 is never taken for the last."""
+    if sample.isascii():
+        return "utf-8"
+    from bs4 import UnicodeDammit
+
+    allowed = ["utf-8", "windows-1252"] if sample.decode(errors="ignore").isascii() else ["utf-8"]
+    found = UnicodeDammit(sample, user_encodings=allowed).original_encoding or ""
+    return found if found in allowed or found.startswith("utf-16") else "utf-8"
 
 
 def read_bytes(path: Path) -> bytes:
@@ -137,15 +150,20 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
         raise SnowballError(f"{path} is damaged, or is no {path.suffix} file ({error}). Copy it again.") from None
 
 
-def _not_utf8(path: Path, line: int, byte: int) -> SnowballError:
+def _not_text(path: Path, line: int, byte: int) -> SnowballError:
     return SnowballError(
-        f"{path}, line {line}: not UTF-8 text (byte 0x{byte:02x}). Save the file as UTF-8 (in Excel, as “CSV UTF-8”), "
-        "or convert it, as in `iconv -f WINDOWS-1252 -t UTF-8` or `iconv -f UTF-16 -t UTF-8`. "
-        "Unpack an archive first, and export a PDF or Word file as text."
+        f"{path}, line {line}: not text in one encoding (byte 0x{byte:02x}). Save the file as UTF-8, unpack it if it "
+        "is an archive, or give it the suffix of its format."
     )
 
 
 HIDDEN = (".", "~$", "__MACOSX")
+# In an output folder: the names that the last run wrote, one a line. Only those are ever removed.
+MANIFEST = ".snowball_outputs"
+
+
+def is_cache(folder: Path) -> bool:
+    return (folder / "entries").is_dir() and (folder / ".gitignore").is_file()
 
 
 def find_files(sources: Iterable[str | Path], suffixes: Container[str], notes: Notes) -> list[Path]:
@@ -157,6 +175,8 @@ def find_files(sources: Iterable[str | Path], suffixes: Container[str], notes: N
             return
         if not named and path.name.startswith(HIDDEN):
             notes.add("Hidden files and folders left out", path)
+        elif not named and ((path / MANIFEST).exists() or is_cache(path)):
+            notes.add("Folders left out, as spacy-snowball wrote them", path)
         elif path != STANDARD_INPUT and path.is_dir():
             seen.add(real)
             for child in sorted(path.iterdir()):

@@ -8,7 +8,7 @@ from ..errors import SnowballError
 from .files import read_lines
 from .records import Document, Entity
 
-LABEL = "[A-Z][A-Z0-9_]*"
+LABEL = "[A-Z][A-Za-z0-9_]*"
 TAGGED_NAME = re.compile(rf"<({LABEL})>[^<]+</\1>")
 CLOSING_TAG = re.compile(rf"</({LABEL})>")
 ARGUMENT_TYPE = re.compile(r"e(\d) ?: ?(\S+)", re.IGNORECASE)
@@ -17,9 +17,10 @@ COMMENT = re.compile(r"(^|\s)[#;].*|(?<=\d)#.*")
 
 
 def looks_tagged(head: list[str]) -> bool:
-    """Say whether some line tags two names or most tag one, which a stray tag in plain text does not."""
-    counts = [len(TAGGED_NAME.findall(line)) for line in head if line.strip()]
-    return max(counts, default=0) > 1 or 2 * sum(counts) > len(counts)
+    """Say whether most lines tag a name, or several sentences tag two. A title and a date in tags are no sentence."""
+    lines = [(len(TAGGED_NAME.findall(line)), TAGGED_NAME.sub("", line).strip()) for line in head if line.strip()]
+    sentences = sum(tags > 1 and bool(rest) for tags, rest in lines)
+    return 2 * sum(tags > 0 for tags, _ in lines) > len(lines) or sentences > (len(lines) > 2)
 
 
 def read_tagged(path: Path, lines: Iterator[str]) -> Iterator[Document]:

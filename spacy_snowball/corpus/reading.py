@@ -9,6 +9,7 @@ from typing import Any
 from ..errors import SnowballError
 from ..progress import Notes
 from . import pages, peers
+from .documents import READERS, read_documents
 from .files import (
     MAX_DOCUMENT_CHARACTERS,
     check_expansion,
@@ -37,7 +38,7 @@ from .sheets import WORKBOOK_SUFFIXES, find_header, read_sheets, split_rows
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 TEXT_SUFFIXES = (".txt", ".text", ".rst", *MARKDOWN_SUFFIXES)
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
-SUFFIXES = {*TEXT_SUFFIXES, *TABLE_SUFFIXES, *JSON_SUFFIXES, *pages.SUFFIXES, *WORKBOOK_SUFFIXES, ".spacy"}
+SUFFIXES = {*TEXT_SUFFIXES, *TABLE_SUFFIXES, *JSON_SUFFIXES, *pages.SUFFIXES, *WORKBOOK_SUFFIXES, *READERS, ".spacy"}
 
 
 def read_corpus(
@@ -98,6 +99,8 @@ def _read_file(path: Path, layout: Layout, notes: Notes) -> Iterator[Document]:
     suffix = suffix_of(path)
     if suffix == ".spacy":
         return read_docbin(path, layout.span_group)
+    if suffix in READERS:
+        return read_documents(path, layout)
     if suffix in WORKBOOK_SUFFIXES:
         return _read_workbook(path, layout, notes)
     head, lines = peek(read_lines(path))

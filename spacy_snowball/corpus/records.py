@@ -255,7 +255,8 @@ def _storable(value: Any, place: str, depth: int) -> Any:
         return {encodable(str(key)): _storable(item, place, depth - 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_storable(item, place, depth - 1) for item in value]
-    return str(value) if isinstance(value, int) and value.bit_length() > 63 else value
+    is_plain = isinstance(value, float | bytes | None) or (isinstance(value, int) and value.bit_length() <= 63)
+    return value if is_plain else str(value)
 
 
 def id_of(span: "Span") -> str:

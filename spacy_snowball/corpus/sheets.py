@@ -3,16 +3,18 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import closing, suppress
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import SnowballError
-from .files import MAX_LINE_CHARACTERS, check_expansion, peek, read_bytes
+from .files import MAX_LINE_CHARACTERS, check_expansion, peek, read_bytes, suffix_of
 
 # In the order that settles a tie: names often hold commas, and lists of variants hold bars.
 SEPARATORS = "\t;,|"
@@ -89,24 +91,57 @@ def _rows(place: object, lines: Iterator[str], separator: str, padded: bool, lin
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".ods")
 
 
-def read_sheets(path: Path) -> Iterator[tuple[str, list[NumberedRow]]]:
-    """Yield the name and the rows of each sheet that holds something."""
-    from python_calamine import CalamineError, CalamineWorkbook
+def read_sheets(path: Path, as_shown: bool = False) -> Iterator[tuple[str, list[NumberedRow]]]:
+    """Yield the name and the rows of each visible sheet that holds something. Cells `as_shown` take longer."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     data = read_bytes(path)
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             check_expansion(path, sum(member.file_size for member in archive.infolist()))
         with CalamineWorkbook.from_filelike(io.BytesIO(data)) as workbook:
-            for name in workbook.sheet_names:
+            shown = _shown_cells(data) if as_shown and suffix_of(path) != ".ods" else {}
+            for name in (one.name for one in workbook.sheets_metadata if one.visible == SheetVisibleEnum.Visible):
                 sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
                 if sheet.start is not None:
-                    rows = enumerate(sheet.to_python(), sheet.start[0] + 1)
-                    yield name, [NumberedRow(line, [cell_text(cell) for cell in cells]) for line, cells in rows]
+                    rows = [
+                        NumberedRow(
+                            line,
+                            [
+                                shown.get((name, line, n)) or cell_text(cell)
+                                for n, cell in enumerate(cells, sheet.start[1] + 1)
+                            ],
+                        )
+                        for line, cells in enumerate(sheet.to_python(), sheet.start[0] + 1)
+                    ]
+                    yield name, rows
     except (CalamineError, zipfile.BadZipFile, zlib.error, NotImplementedError, UnicodeDecodeError) as error:
         raise SnowballError(
             f"{path} cannot be opened as a workbook ({error}). Save it again as xlsx with no password, or as CSV UTF-8."
         ) from None
+
+
+def _shown_cells(data: bytes) -> dict[tuple[str, int, int], str]:
+    """Excel stores 12% as 0.12, $5 as 5 and March 1998 as its first day. Only the format says what was typed."""
+    from openpyxl import load_workbook
+
+    shown = {}
+    with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as workbook:
+        for sheet in workbook.worksheets:
+            for cell in (cell for row in sheet.iter_rows() for cell in row if cell.value is not None):
+                if text := _as_typed(cell.value, cell.number_format.partition(";")[0].lower()):
+                    shown[sheet.title, cell.row, cell.column] = text
+    return shown
+
+
+def _as_typed(value: object, form: str) -> str:
+    if isinstance(value, date) and "d" not in form:
+        return f"{value:%B %Y}" if "m" in form else str(value.year)
+    if isinstance(value, int | float) and "%" in form:
+        return f"{value * 100:.12g}%"
+    # In a format, "[$" begins a currency or a locale, and is no dollar sign.
+    currency = next((sign for sign in form.replace("[$", "") if unicodedata.category(sign) == "Sc"), "")
+    return currency + cell_text(value) if currency and isinstance(value, int | float) else ""
 
 
 def cell_text(value: object) -> str:

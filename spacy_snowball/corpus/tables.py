@@ -69,7 +69,7 @@ def _is_comment(cells: list[str]) -> bool:
 
 def _best_sheet(path: Path) -> list[NumberedRow]:
     """Take the first sheet that has two columns, since a sheet of notes may come before it."""
-    sheets = {name: tidy(rows) for name, rows in read_sheets(path)}
+    sheets = {name: tidy(rows) for name, rows in read_sheets(path, as_shown=True)}
     name = max(sheets, key=lambda name: any(sum(map(bool, row.cells)) > 1 for row in sheets[name]), default="")
     if len(sheets) > 1:
         logger.warning(f"{path} has {len(sheets)} sheets; only {name!r} was read.")

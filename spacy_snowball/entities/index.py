@@ -82,6 +82,9 @@ class EntityIndex:
         found |= {entity for thing in things for entity in self._by_town.get(thing, ())}
         return found or {entity for thing in things for entity in self._by_own_key.get(thing, ())}
 
+    def knows(self, name: str) -> bool:
+        return any(self.find(name, argument) for argument in range(len(self._types)))
+
     def name(self, entity: int) -> str:
         if entity not in self._names:
             self._names[entity] = self._normalizers[entity].display(self.keys[entity], self._spellings[entity])

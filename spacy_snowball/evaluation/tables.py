@@ -16,7 +16,7 @@ from ..pipeline.saved import SavedModel
 from ..progress import tracked
 from ..relations.supervision import RunConfig
 from ..result import Result, Row
-from ..runs.base import read_record
+from ..runs.record import read_record
 from ..runs.relations import RelationRun, opened, reopened
 from .gold import MIN_SIMILARITY, Gold, read_gold_rows
 from .metrics import TableScores, count_occurrences, draw_sample, score_table, without_given
@@ -89,7 +89,7 @@ def _given_rows(folder: Path) -> list[tuple[str, ...]]:
     """Return the seeds and the rows confirmed in review. Only `learn` takes either."""
     if not (folder / RelationRun.record).is_file():
         return []
-    seeds = read_record(folder / RelationRun.record, RunConfig)[0].seeds
+    seeds = read_record(folder / RelationRun.record, RunConfig).config.seeds
     answers = Answers(folder / ANSWERS, len(seeds.columns)).verdicts("row")
     return [*seeds.rows, *(cells for cells, verdict in answers.items() if verdict == YES)]
 

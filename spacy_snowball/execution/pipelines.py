@@ -28,7 +28,7 @@ class Pipeline:
 
     name: str
     fingerprint: str
-    gpu_id: int = -1
+    gpu_id: int = field(default=-1, repr=False)  # What has no repr is no part of a key in the cache.
     # Whether it is one of spaCy's own trained pipelines, whose components and labels we know.
     is_stock: bool = False
     # The full path of a pipeline in a folder, since a worker has another working directory.

@@ -6,13 +6,14 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from importlib.util import find_spec
 from typing import Any, Self, TypeVar
 
-from ..errors import SnowballError
+from ..errors import SnowballError, require_extra
 
 Returned = TypeVar("Returned")
 
@@ -20,17 +21,19 @@ Returned = TypeVar("Returned")
 SECONDS_WORTH_A_POOL = 8.0
 # So few shards wait for each worker that the corpus is never in memory.
 TASKS_IN_HAND = 2
+MOST_ON_WINDOWS = 61
 
 
 class Workers:
     """The processes that a job may use. None is started until a step is long enough to repay it."""
 
     def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
-        self._jobs = jobs or _usable_cores()
+        self._jobs = min(jobs or _usable_cores(), MOST_ON_WINDOWS) if os.name == "nt" else jobs or _usable_cores()
+        self._result: Callable[[Future], Any] = Future.result
         self._executor: Executor | None = None
         self._resources = ExitStack()
         if scheduler:
-            self._executor, self._jobs = self._resources.enter_context(cluster(scheduler))
+            self._executor, self._jobs, self._result = self._resources.enter_context(cluster(scheduler))
 
     def __enter__(self) -> Self:
         return self
@@ -54,9 +57,9 @@ class Workers:
                 # Dask would search bare arguments for tasks of its own.
                 running.append(self._executor.submit(partial(function, *task)))
                 if len(running) > TASKS_IN_HAND * self._jobs:
-                    yield running.popleft().result()
+                    yield self._result(running.popleft())
             while running:
-                yield running.popleft().result()
+                yield self._result(running.popleft())
         except BrokenProcessPool as error:
             raise SnowballError(
                 "A worker died. If memory ran out, run again with fewer --jobs. "
@@ -80,23 +83,38 @@ def _usable_cores() -> int:
 
 
 SECONDS_FOR_A_SCHEDULER, SECONDS_FOR_A_WORKER = 10, 60
+PACKAGE = __name__.partition(".")[0]
 
 
 @contextmanager
-def cluster(address: str) -> Iterator[tuple[Executor, int]]:
-    """Yield an executor, and how many tasks it runs at once. Dask itself gives a dead worker's tasks to another."""
-    try:
-        from distributed import Client, KilledWorker
-    except ImportError as error:
-        raise SnowballError("--scheduler needs Dask. Install spacy-snowball with its [cluster] extra.") from error
+def cluster(address: str) -> Iterator[tuple[Executor, int, Callable[[Future], Any]]]:
+    """Yield an executor, how many tasks it runs at once, and a way to wait for one that does not last for ever."""
+    require_extra("cluster", "--scheduler", "distributed")
+    from distributed import Client, KilledWorker
+
     with ExitStack() as connection:
         try:
             client = connection.enter_context(Client(address, timeout=SECONDS_FOR_A_SCHEDULER))
             client.wait_for_workers(1, timeout=SECONDS_FOR_A_WORKER)
         except (OSError, ValueError) as error:
             raise SnowballError(f"Found no Dask scheduler with workers at {address}: {error}") from error
+        specs = {"the scheduler": client.run_on_scheduler(find_spec, PACKAGE), **client.run(find_spec, PACKAGE)}
+        if lacking := [name for name, spec in specs.items() if spec is None]:
+            raise SnowballError(f"Install spacy-snowball on the whole cluster. It is missing on {', '.join(lacking)}.")
+
+        def result(future: Future) -> Any:
+            # Dask gives a dead worker's tasks to another, and would wait for ever for one to come.
+            while not wait([future], SECONDS_FOR_A_SCHEDULER).done:
+                try:
+                    client.wait_for_workers(1, timeout=SECONDS_FOR_A_WORKER)
+                except OSError as error:
+                    raise SnowballError(
+                        f"The cluster at {address} has no worker left. Start one, and run again to go on."
+                    ) from error
+            return future.result()
+
         try:
-            yield client.get_executor(pure=False), sum(client.nthreads().values())
+            yield client.get_executor(pure=False), sum(client.nthreads().values()), result
         except (KilledWorker, CancelledError) as error:
             raise SnowballError(
                 f"The cluster at {address} gave up on a shard. If its workers ran out of memory, give each more. "

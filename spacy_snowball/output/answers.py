@@ -3,12 +3,13 @@
 import csv
 import io
 import os
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..corpus.files import encoding_of
 from ..corpus.sheets import defuse, restore
 from ..errors import SnowballError
 from .folder import locked
@@ -132,6 +133,8 @@ class Answers:
     def _load(self) -> tuple[bytes, str]:
         """Return the file less any line of ours that a crash cut short, and its delimiter."""
         data = self.path.read_bytes() if self.path.exists() else b""
+        if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+            raise SnowballError(f'{self.path} is in UTF-16, so answers cannot be added. Save it as "CSV UTF-8".')
         delimiter = next((mark for mark in ";\t" if f"kind{mark}".encode() in data[:20].replace(b'"', b"")), ",")
         last = data[max(data.rfind(b"\n"), data.rfind(b"\r")) + 1 :]
         if last.startswith(b'"'):
@@ -143,7 +146,7 @@ class Answers:
 
     def _parse(self, line: bytes, delimiter: str) -> Answer | None:
         try:
-            text = line.removeprefix(BOM_UTF8).decode().strip()
+            text = line.removeprefix(BOM_UTF8).decode(encoding_of(line)).strip()
             cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True, strict=True))
         except UnicodeDecodeError:
             raise SnowballError('This is not UTF-8. Save the file as "CSV UTF-8".') from None

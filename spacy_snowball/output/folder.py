@@ -2,16 +2,16 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
+from ..corpus.files import MANIFEST, is_cache
 from ..errors import SnowballError
 
-MANIFEST = ".snowball_outputs"  # The names that the last run wrote, one a line. Only those are ever removed.
 MODEL = "model"
 ANSWERS = "answers.csv"  # from `review`
 SAMPLE = "sample.csv"  # from `evaluate`, kept apart so that the measure never teaches the learner
@@ -26,7 +26,7 @@ def check_output(output: Path, *, writes_model: bool = True) -> None:
     if not os.access(nearest, os.R_OK | os.W_OK | os.X_OK):
         raise SnowballError(f"You may not write to {nearest}. Choose another --output.")
     if (output / MANIFEST).exists():
-        _protect_model(output, writes_model)
+        _protect(output, [MODEL] if writes_model else [])
     elif output.exists() and (others := sorted(path.name for path in output.iterdir() if _is_foreign(path))):
         raise SnowballError(
             f"{output} holds files that spacy-snowball did not write, such as {others[0]!r}. "
@@ -58,13 +58,18 @@ def replacing(output: Path) -> Iterator[Path]:
             new.mkdir()
             old.mkdir()
             yield new
-            _protect_model(output, writes_model=(new / MODEL).exists())
+            _protect(output, [path.name for path in new.iterdir()])
             _swap(output, new, old)
     except OSError as error:
         raise SnowballError(
             f"Could not write to {output}: {error}. Any earlier output is as it was. "
             "Free some space, close the files if they are open in another program, or choose another --output."
         ) from error
+
+
+def destination(scratch: Path) -> Path:
+    """Return the folder whose outputs a folder from `replacing` is to replace."""
+    return scratch.parents[1]
 
 
 def _swap(output: Path, new: Path, old: Path) -> None:
@@ -88,13 +93,19 @@ def _written(output: Path) -> set[str]:
     return {path.name for path in output.iterdir() if path.name in listed}
 
 
-def _protect_model(output: Path, writes_model: bool) -> None:
-    if not writes_model and MODEL in _written(output):
+def _protect(output: Path, names: Collection[str]) -> None:
+    """Refuse to write these names over the user's own, or to leave a learned model without its table."""
+    theirs = [name for name in sorted(set(names) - _written(output)) if os.path.lexists(output / name)]
+    if theirs and (output / MANIFEST).exists():
+        raise SnowballError(
+            f"{output / theirs[0]} was not written by spacy-snowball, and would be replaced. "
+            "Move it away, or choose another --output."
+        )
+    if MODEL not in names and MODEL in _written(output):
         raise SnowballError(
             f"{output} holds a learned model and its table, which this command would replace. Choose another --output."
         )
 
 
 def _is_foreign(path: Path) -> bool:
-    is_cache = (path / "entries").is_dir()
-    return not (path.name.startswith(".") or path.name in (ANSWERS, SAMPLE) or is_cache)
+    return not (path.name.startswith(".") or path.name in (ANSWERS, SAMPLE) or is_cache(path))

@@ -1,5 +1,6 @@
 """`snowball_relations`, the whole job as one component; and its stages, `snowball_candidates`, `_vs` and `_smt`."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -32,6 +33,8 @@ from ..result import UNNAMED, PatternSummary, Result
 from .base import LearningPipe, argument_spans, fitting, read_docs
 from .records import Relation, add_opinion, register_extensions, set_relations
 
+DOCS_TO_TELL = 100
+
 
 class SnowballRelations(LearningPipe[Model]):
     """Add the relations that a learned model finds to `doc._.relations`."""
@@ -43,6 +46,7 @@ class SnowballRelations(LearningPipe[Model]):
         register_extensions()
         self.nlp, self.name, self.config, self.scorer = nlp, name, config, scorer
         self.label, self.min_confidence = config.label or UNNAMED, config.min_confidence
+        self._docs_seen, self._labels_seen = 0, set[str]()
         if config.types:
             Schema.parse(config.types)
 
@@ -133,6 +137,18 @@ class SnowballRelations(LearningPipe[Model]):
     def annotate(self, doc: Doc, learned: Model) -> None:
         set_relations(doc, self._candidates(doc, learned), self.name)
 
+    def _watch_labels(self, labels: set[str], schema: Schema) -> None:
+        self._docs_seen += 1
+        self._labels_seen |= labels
+        if self._docs_seen == DOCS_TO_TELL and (
+            unseen := [own for own in schema.types if self._labels_seen.isdisjoint(own)]
+        ):
+            warnings.warn(
+                f"{self.name!r} needs entities labelled {'|'.join(unseen[0])}, but {DOCS_TO_TELL} Docs have had only "
+                f"{sorted(self._labels_seen)}. Use the recogniser that it learned with, or learn again.",
+                stacklevel=1,
+            )
+
     def _candidates(self, doc: Doc, model: Model) -> Iterator[Relation]:
         """Yield every candidate, accepted or not."""
         corpus = read_docs([doc], self.nlp, model.lexicon, model.sources, self.name)
@@ -141,6 +157,7 @@ class SnowballRelations(LearningPipe[Model]):
                 f"{self.name!r} learned patterns of grammar, so it needs the pipeline's 'parser'. Enable that, or "
                 "learn again with the setting max_parsed = 0 in [auto]."
             )
+        self._watch_labels({form.label for form in corpus.tables[0].forms}, model.schema)
         occurrences = Occurrences(corpus, model.schema)
         if not len(occurrences.row):
             return

@@ -3,6 +3,7 @@
 import filecmp
 import json
 import re
+import shutil
 import subprocess
 import sys
 from collections.abc import Collection, Mapping
@@ -17,7 +18,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, Self, TypeVar
 from thinc.config import Config
 
 from ..entities.tagger import PARSING
-from ..errors import SnowballError
+from ..errors import SnowballError, require_extra
 from ..execution.pipelines import Pipeline, locate_pipeline, own_components
 from ..migrations import decode, encode
 from ..output.folder import MODEL, check_output, replacing
@@ -91,6 +92,14 @@ def assemble(
         **{TAGGED_BY: base.name if base.is_stock else ""},
     )
     return nlp
+
+
+def save_pipeline(nlp: "Language", path: Path, base: Pipeline) -> None:
+    """Save it with the licences of the pipeline that it was built on, which `spacy package` then takes along."""
+    nlp.to_disk(path)
+    with suppress(SnowballError):
+        for licence in _folder_of(base.folder or base.name).glob("LICENSE*"):
+            shutil.copyfile(licence, path / licence.name)
 
 
 RELATION_FACTORIES = ("snowball_relations", "snowball_vs", "snowball_smt")
@@ -178,6 +187,7 @@ _VERSION = re.compile(r"\d+(\.\d+)*((a|b|rc|\.post|\.dev)\d+)*")
 
 def build_package(model: str | Path, output: Path, name: str | None = None, version: str | None = None) -> Path:
     """Run `spacy package`, and return the wheel. It is built with the installed tools, so no network is needed."""
+    require_extra("package", "Building a wheel", "build", "setuptools")
     check_output(output, writes_model=False)
     if name and not package_name(name).isidentifier():
         raise SnowballError(f"--name must start with a letter, but is {name!r}.")
@@ -193,7 +203,10 @@ def build_package(model: str | Path, output: Path, name: str | None = None, vers
 
 
 def _run(*module_and_arguments: str) -> None:
-    done = subprocess.run([sys.executable, "-m", *module_and_arguments], capture_output=True, text=True, check=False)
+    """With -P, a build.py in the working folder is not taken for the module."""
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", *module_and_arguments], capture_output=True, text=True, check=False
+    )
     if done.returncode:
         last_lines = "\n".join((done.stdout + done.stderr).strip().splitlines()[-5:])
         raise SnowballError(f"`{' '.join(module_and_arguments[:2])}` failed:\n{last_lines}")

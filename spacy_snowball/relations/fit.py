@@ -1,6 +1,6 @@
 """From a corpus with mentions and the user's examples to a model. The commands and the components both learn here."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -27,7 +27,7 @@ from .occurrences import Occurrences
 from .reading import Reading
 from .statements import Statements
 from .strategy import Strategy, learner_class
-from .supervision import RunConfig, Supervision, settle_seeds, vouched_names
+from .supervision import RunConfig, Supervision, refuse_swapped, settle_seeds, vouched_names
 
 # The confidence of a seed in another spelling.
 ALMOST_CERTAIN = 0.99
@@ -67,6 +67,8 @@ class Trainer:
         supervision = Supervision.of(occurrences, self.config, answers)
         if self._reader and not self._reading:
             self._reading = self._read(self._reader)
+        if not self._key:
+            refuse_swapped(self.config, occurrences)
         self._key = self._key or self._choose_key()
         key, reason = self._key
         fit = self._bootstrap(strategy, key, supervision) if answers else self._unaided(strategy.name, key)
@@ -85,6 +87,19 @@ class Trainer:
         notes = {"Reader": self._reading.describe()} if self._reading else advice(fit, occurrences)
         fit = replace(fit, notes={"Key": reason, **fit.notes, **notes})
         return Extraction(model, occurrences, fit.scores, self._overruled(fit, key), fit)
+
+    def unmatched(self, answers: Iterable[Answer], model: Model) -> list[Answer]:
+        """Return the answers that are about nothing in this corpus, or of a kind that the strategy cannot take."""
+        index, learners = self.occurrences.index, [self._learners[section] for section in model.learners]
+
+        def matches(answer: Answer) -> bool:
+            if answer.kind == "pattern":
+                return any(learner.has_pattern(answer.subject[0]) for learner in learners)
+            if answer.kind == "same":
+                return all(map(index.knows, answer.subject))
+            return answer.kind == "row" and bool(self.occurrences.rows_named(answer.subject))
+
+        return [answer for answer in answers if not matches(answer)]
 
     def _read(self, reader: Reader) -> Reading:
         """Give the statements their verdicts. No answer has a say in what is read, so a review needs no new ones."""

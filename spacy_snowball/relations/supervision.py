@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from itertools import permutations
 from typing import Self
 
 import regex
@@ -30,6 +31,7 @@ from .statements import Schema
 
 # A second label is an argument's too if this many of its seeds, and this share, mostly have it.
 SECOND_LABEL_SEEDS, SECOND_LABEL_SHARE = 2, 0.3
+EXPLAINED = 20  # missing seeds
 
 
 class RunConfig(ComponentConfig, ExtractOptions):
@@ -110,7 +112,7 @@ def settle_seeds(config: RunConfig, corpus: AnnotatedCorpus) -> tuple[Examples, 
         fits = [not labels[cell].keys().isdisjoint(own) for cell, own in zip(seeds.columns, schema.types, strict=True)]
         if all(fits) and not schema.only_noun_phrases:  # Any header is noun phrases, so that proves nothing.
             return seeds.with_header_as_row(), schema
-        if any(fits):
+        if not "".join(seeds.columns).islower():
             logger.warning(f"{' / '.join(seeds.columns)} was taken for a header. If it is a seed, put one above it.")
     return seeds, schema
 
@@ -170,7 +172,9 @@ def require_schema(rows: Rows, corpus: AnnotatedCorpus, chosen: Schema | None = 
         return schema
     names = untagged_column(rows, corpus)
     examples = ", ".join(map(repr, list(dict.fromkeys(names))[:3]))
-    if not in_text(names, corpus):
+    if len(rows[0]) > 2 and (position := list(zip(*rows, strict=True)).index(tuple(names))) >= 2:
+        examples += f" (every column of the seeds is an argument, so remove column {position + 1} if it holds notes)"
+    if not in_text(names[:EXPLAINED], corpus):
         raise SnowballError(f"The text never has {examples}, in those spellings. Choose seeds that it mentions.")
     raise SnowballError(
         f"{examples}: these are in the text, but are not entities. Say what the columns are with --meaning, "
@@ -248,7 +252,7 @@ def explain_missing(rows: Rows, occurrences: Occurrences) -> dict[tuple[str, ...
     if not missing:
         return {}
     index = occurrences.index
-    unknown = {(cell, n) for row in missing for n, cell in enumerate(row) if not index.find(cell, n)}
+    unknown = {(cell, n) for row in missing[:EXPLAINED] for n, cell in enumerate(row) if not index.find(cell, n)}
     labels = labels_of({cell for cell, _ in unknown}, occurrences.corpus)
     written = in_text([cell for cell, seen in labels.items() if not seen], occurrences.corpus)
 
@@ -267,9 +271,12 @@ def explain_missing(rows: Rows, occurrences: Occurrences) -> dict[tuple[str, ...
             close = get_close_matches(key, [other for other in index.keys if other[:1] == key[:1]], 1, 0.8)
             hint = f"; did you mean {index.name(index.keys.index(close[0]))!r}?" if close else ""
             return f"the text never has {cell!r} in that spelling{hint}"
+        if any(f" {caseless(one)} " in f" {caseless(other)} " for one, other in permutations(row, 2)):
+            return "one name is part of the other, and an argument that lies inside another is not paired with it"
         return f"the names are never in one sentence, within {occurrences.schema.max_gap} words of each other"
 
-    return {row: reason(row) for row in missing}
+    # Each reason costs a search of the corpus.
+    return {row: reason(row) if n < EXPLAINED else "the text does not state it" for n, row in enumerate(missing)}
 
 
 def _is_whole_word(text: str, start: int, end: int) -> bool:
@@ -279,3 +286,13 @@ def _is_whole_word(text: str, start: int, end: int) -> bool:
 def with_missing_seeds(result: Result, config: RunConfig, occurrences: Occurrences) -> Result:
     reasons = explain_missing(config.seeds.rows, occurrences)
     return replace(result, missing_seeds=[MissingSeed(cells=cells, reason=reason) for cells, reason in reasons.items()])
+
+
+def refuse_swapped(config: RunConfig, occurrences: Occurrences) -> None:
+    """A negative seed that the text lacks is no mistake, but one that it has the other way round probably is."""
+    pairs = [row for row in config.negative_seeds if len(row) == 2 and not config.siblings]
+    if swapped := [row for row in pairs if not occurrences.rows_named(row) and occurrences.rows_named(row[::-1])]:
+        raise SnowballError(
+            f"The negative seed {' / '.join(swapped[0])} is in the text only the other way round. Put the columns in "
+            f"the seeds' order, or give them the seeds' header: {', '.join(config.seeds.columns)}."
+        )

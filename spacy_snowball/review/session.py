@@ -87,7 +87,7 @@ class Review:
 
     def unknown_names(self, names: Iterable[str]) -> list[str]:
         index = self._caught_up(wait=False)[0].occurrences.index
-        return [name for name in names if not any(index.find(name, n) for n in range(len(self.columns)))]
+        return [name for name in names if not index.knows(name)]
 
     def answer_from_gold(self, gold: str | Path, questions: int) -> int:
         """Let a complete table of true rows, or answer keys, answer. Return how many questions were asked."""

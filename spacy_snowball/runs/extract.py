@@ -16,6 +16,7 @@ from ..output.folder import check_output, replacing
 from ..output.outcome import Outcome
 from ..output.table import write_result
 from ..pipeline.saved import ROLES_FACTORY, SavedComponent, SavedModel
+from ..progress import logger
 from ..reader import open_reader
 from ..reader.base import Reader
 from ..relations.corpus import CachedCorpus
@@ -101,6 +102,11 @@ def _tables(
 
 def _table(part: SavedComponent, occurrences: Occurrences, options: ExtractOptions, reader: Reader | None) -> Result:
     model, label, least = part.learned, part.config["label"], _threshold(part, options)
+    labels = {form.label for table in occurrences.corpus.tables for form in table.forms}
+    if unseen := [own for own in model.schema.types if labels.isdisjoint(own)]:
+        logger.warning(
+            f"The model needs entities labelled {'|'.join(unseen[0])}, but the text has only {sorted(labels)}."
+        )
     if not len(occurrences.row):
         return result_of(model, occurrences, [], label)
     extraction = apply_model(model, occurrences)

@@ -25,17 +25,18 @@ from ..output.answers import Answer
 from ..output.folder import ANSWERS, MODEL, check_output, claim, replacing
 from ..output.outcome import Outcome
 from ..output.table import write_result
-from ..pipeline.saved import SavedComponent, SavedModel, assemble
-from ..progress import logger
+from ..pipeline.saved import SavedComponent, SavedModel, assemble, save_pipeline
+from ..progress import SHOWN, logger
 from ..reader import open_reader
 from ..relations.corpus import CachedCorpus
 from ..relations.extraction import Extraction
 from ..relations.fit import Trainer, require_progress
 from ..relations.statements import PATHS, Schema
 from ..relations.strategy import Strategy, read_config
-from ..relations.supervision import RunConfig, in_text, sources_for, untagged_column, with_missing_seeds
+from ..relations.supervision import EXPLAINED, RunConfig, in_text, sources_for, untagged_column, with_missing_seeds
 from ..result import default_label
-from .base import Run, read_again, read_record
+from .base import Run
+from .record import Provenance, read_again, read_record
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -63,8 +64,12 @@ def read_run_config(corpus: Sequence[str], seeds: Seeds | None, options: LearnOp
 class RelationRun(Run[RunConfig, Extraction]):
     record = "run.json"
 
-    def __init__(self, stored: ShardedCorpus, config: RunConfig, folder: Path, resources: Resources) -> None:
-        super().__init__(folder, resources, len(config.seeds.columns))
+    def __init__(
+        self, stored: ShardedCorpus, config: RunConfig, folder: Path, resources: Resources, provenance: Provenance
+    ) -> None:
+        super().__init__(folder, resources, provenance, len(config.seeds.columns))
+        if self.answers:
+            _require_same_order(folder / self.record, config.seeds.columns)
         self.corpus = _annotate(stored, config, Pipeline.find(resources.model, resources.gpu_id))
         self.trainer = Trainer(self.corpus, config, open_reader(config, resources) if config.meaning else None)
         label = config.label or default_label(self.trainer.config.seeds.columns)
@@ -83,21 +88,30 @@ class RelationRun(Run[RunConfig, Extraction]):
         config, model = self.config, fitted.model
         result = with_missing_seeds(fitted.result(config.label, config.min_confidence), config, fitted.occurrences)
         if self.answers:
-            result = replace(result, notes={**result.notes, "Answers": f"{len(self.answers)} from {ANSWERS}"})
+            result = replace(result, notes={**result.notes, "Answers": self._describe_answers(fitted)})
         parts = {FACTORY: SavedComponent(FACTORY, ComponentConfig.among(dict(config)).model_dump(), model)}
 
         def write(folder: Path) -> None:
             write_result(folder, result, model.schema.types, config.relationships)
-            self._assemble(parts).to_disk(folder / MODEL)
-            self._write_record(folder, ["corpus"], shards=list(map(astuple, self.corpus.stored.shards)))
+            save_pipeline(self._assemble(parts), folder / MODEL, self.corpus.tagging.pipeline)
+            self._write_record(folder, shards=list(map(astuple, self.corpus.stored.shards)))
 
         return Outcome.of(result, write, partial(self._assemble, parts))
+
+    def _describe_answers(self, fitted: Extraction) -> str:
+        idle = self.trainer.unmatched(self.answers, fitted.model)
+        note = f"{len(self.answers) - len(idle):,} from {ANSWERS}"
+        if idle:
+            examples = "; ".join(" / ".join(answer.subject) for answer in idle[:SHOWN])
+            logger.warning(problem := f"{len(idle):,} of the answers match nothing in this run, such as {examples}")
+            note += f". {problem}"
+        return note
 
     def save_joint_model(self, parent: Path) -> None:
         """Put the relations of one run, each of which has its own folder, into one pipeline."""
         parts = {f"snowball_{name}": SavedModel(parent / name).relations()[FACTORY] for name in self.config.siblings}
         with replacing(parent) as scratch:
-            self._assemble(parts).to_disk(scratch / MODEL)
+            save_pipeline(self._assemble(parts), scratch / MODEL, self.corpus.tagging.pipeline)
 
     def update_joint_model(self) -> None:
         """Do so unless the folders have been moved since, or their parent reused for another run."""
@@ -123,6 +137,20 @@ class RelationRun(Run[RunConfig, Extraction]):
         return assemble(base, parts, name=labels, description=f"Finds {labels}.{caveat}", without=unused)
 
 
+def _require_same_order(record: Path, columns: Sequence[str]) -> None:
+    """An answer does not name its columns, so it would come to mean its reverse."""
+    try:
+        earlier = read_record(record, RunConfig).config.seeds.columns
+    except SnowballError:
+        return
+    old, new = ([name.casefold() for name in names] for names in (earlier, columns))
+    if old != new and sorted(old) == sorted(new):
+        raise SnowballError(
+            f"The answers in {record.with_name(ANSWERS)} are for the columns {', '.join(earlier)}, in that order. "
+            "Put the seeds' columns in the same order, or choose another --output."
+        )
+
+
 def _annotate(stored: ShardedCorpus, config: RunConfig, pipeline: Pipeline) -> CachedCorpus:
     """Take the short cut through the capitals and digits, unless some argument turns out to have neither."""
     labels = Schema.parse(config.types).labels if config.types else frozenset()
@@ -138,7 +166,7 @@ def _annotate(stored: ShardedCorpus, config: RunConfig, pipeline: Pipeline) -> C
     if corpus.as_given or tagging.everything or labels:
         return corpus
     untagged = untagged_column(config.seeds.rows, corpus)
-    docs = pipeline.annotate((f"It was {cell}." for cell in sorted(in_text(untagged, corpus))), ["ner"])
+    docs = pipeline.annotate((f"It was {cell}." for cell in sorted(in_text(untagged[:EXPLAINED], corpus))), ["ner"])
     if untagged and {entity.label_ for doc in docs for entity in doc.ents} & QUANTITIES:
         logger.warning(f"{untagged[0]!r} is not a name, so all the text is tagged. That takes longer.")
         return CachedCorpus(stored, replace(tagging, sources=replace(tagging.sources, values=False), everything=True))
@@ -146,32 +174,40 @@ def _annotate(stored: ShardedCorpus, config: RunConfig, pipeline: Pipeline) -> C
 
 
 def _documents(
-    config: RunConfig, resources: Resources, again: bool = False, texts: Texts | None = None
+    config: RunConfig, resources: Resources, provenance: Provenance, again: bool = False, texts: Texts | None = None
 ) -> Iterator[Document]:
     sources = read_again(config.corpus) if again else config.corpus
     documents = documents_of(texts or sources, text_field=config.text_field, span_group=config.span_group or None)
     pipeline = Pipeline.find(resources.model, resources.gpu_id)
     language = lexicon(pipeline.language, config.language_additions)
-    yield from Tagging(pipeline=pipeline, lexicon=language, sources=sources_for(config, language)).prepared(documents)
+    yield from Tagging(pipeline=pipeline, lexicon=language, sources=sources_for(config, language)).prepared(
+        provenance.watch(documents)
+    )
 
 
 @contextmanager
 def opened(
-    config: RunConfig, folder: Path, resources: Resources, shards: Sequence[Shard] = (), texts: Texts | None = None
+    config: RunConfig,
+    folder: Path,
+    resources: Resources,
+    provenance: Provenance | None = None,
+    shards: Sequence[Shard] = (),
+    texts: Texts | None = None,
 ) -> Iterator[RelationRun]:
     """Read and tag the corpus, unless the cache still has its `shards`."""
+    provenance = provenance or Provenance()
     locate_pipeline(resources.model)  # A missing one is better reported before the corpus is read.
     if config.meaning and not shards:
         open_reader(config, resources).check()
-    with stored_corpus(_documents(config, resources, bool(shards), texts), resources, shards) as stored:
-        yield RelationRun(stored, config, folder, resources)
+    with stored_corpus(_documents(config, resources, provenance, bool(shards), texts), resources, shards) as stored:
+        yield RelationRun(stored, config, folder, resources, provenance)
 
 
 def reopened(
     folder: Path, cache: str | Path | None = None, jobs: int | None = None
 ) -> AbstractContextManager[RelationRun]:
-    config, resources, shards = read_record(folder / RelationRun.record, RunConfig, cache, jobs)
-    return opened(config, folder, resources, shards)
+    config, resources, provenance, shards = read_record(folder / RelationRun.record, RunConfig, cache, jobs)
+    return opened(config, folder, resources, provenance, shards)
 
 
 def learn_relation(config: RunConfig, output: Path | None, resources: Resources, texts: Texts | None = None) -> Outcome:
@@ -195,14 +231,14 @@ def learn_relations(
             raise SnowballError(f"A relation cannot be called {name!r}. Name it with --seeds NAME=FILE.")
         check_output(output / name)
     check_output(output)
-    learned = []
-    with stored_corpus(_documents(next(iter(configs.values())), resources), resources) as stored:
+    learned, provenance = [], Provenance()
+    with stored_corpus(_documents(next(iter(configs.values())), resources, provenance), resources) as stored:
         for name, config in configs.items():
             others = [row for other in configs.values() if other is not config for row in other.seeds.rows]
             denied = [row for row in others if exclusive and len(row) == len(config.seeds.columns)]
             update = {"negative_seeds": [*config.negative_seeds, *denied], "siblings": list(configs)}
             try:
-                run = RelationRun(stored, config.model_copy(update=update), output / name, resources)
+                run = RelationRun(stored, config.model_copy(update=update), output / name, resources, provenance)
                 learned.append((run, run.learn()))
             except SnowballError as error:
                 raise SnowballError(f"{name}: {error}") from error

@@ -14,13 +14,14 @@ from ..execution.workers import one_blas_thread
 from ..output.answers import NO, YES, Answer
 from ..output.folder import MODEL, check_output
 from ..output.outcome import Outcome
-from ..pipeline.saved import ROLES_FACTORY, SavedComponent, assemble
+from ..pipeline.saved import ROLES_FACTORY, SavedComponent, assemble, save_pipeline
 from ..roles.fills import fill_roles, write_fills, write_patterns
 from ..roles.inputs import Classes, read_marked
 from ..roles.learning import RoleFit, check_marks, learn_roles
 from ..roles.parsing import parse_corpus
 from ..roles.ranking import Expansion
-from .base import Run, read_again, read_record
+from .base import Run
+from .record import Provenance, read_again, read_record
 
 WORDS_SHOWN = 20
 
@@ -35,9 +36,11 @@ class RolesConfig(RolesOptions):
 class RolesRun(Run[RolesConfig, RoleFit]):
     record = "roles.json"
 
-    def __init__(self, config: RolesConfig, folder: Path, resources: Resources) -> None:
+    def __init__(
+        self, config: RolesConfig, folder: Path, resources: Resources, provenance: Provenance | None = None
+    ) -> None:
         check_output(folder)
-        super().__init__(folder, resources)
+        super().__init__(folder, resources, provenance or Provenance())
         self.config = config
         self._verdicts(list(self.answers))  # A mistake in them is better reported before the parse.
         self._pipeline = Pipeline.find(resources.model, resources.gpu_id)
@@ -45,16 +48,18 @@ class RolesRun(Run[RolesConfig, RoleFit]):
         self._marks = [mark for _, mark in marked]
         check_marks(self._marks, config.classes, keys=config.keys)
         unmarked = list(read_corpus(config.expand, text_field=config.text_field)) if config.expand else []
-        self.documents = list(parse_corpus((document for document, _ in marked), self._pipeline, resources))
+        self.documents = list(
+            parse_corpus(self.provenance.watch(document for document, _ in marked), self._pipeline, resources)
+        )
         more = [parsed for _, parsed in parse_corpus(unmarked, self._pipeline, resources)]
         self._expansion = Expansion(more, config.added_patterns) if more else None
 
     @classmethod
     def reopened(cls, folder: Path, cache: str | Path | None = None, jobs: int | None = None) -> Self:
         """Take up the run that wrote a folder. Its corpus is read again, and its parse comes from the cache."""
-        config, resources, _ = read_record(folder / cls.record, RolesConfig, cache, jobs)
+        config, resources, provenance, _ = read_record(folder / cls.record, RolesConfig, cache, jobs)
         read_again([*config.corpus, *config.irrelevant, *config.expand])
-        return cls(config, folder, resources)
+        return cls(config, folder, resources, provenance)
 
     def fit(self, answers: Sequence[Answer]) -> RoleFit:
         documents, verdicts = [parsed for _, parsed in self.documents], self._verdicts(answers)
@@ -72,8 +77,8 @@ class RolesRun(Run[RolesConfig, RoleFit]):
         def write(folder: Path) -> None:
             write_fills(folder, result, fitted.model.patterns)
             write_patterns(folder, fitted.patterns)
-            load().to_disk(folder / MODEL)
-            self._write_record(folder, ["corpus", "irrelevant", "expand"])
+            save_pipeline(load(), folder / MODEL, self._pipeline)
+            self._write_record(folder)
 
         return Outcome.of(result, write, load)
 

@@ -1,3 +1,4 @@
+import gzip
 import shutil
 import ssl
 import subprocess
@@ -168,3 +169,14 @@ def test_an_interrupted_run_keeps_the_earlier_output_and_its_own_pages(serve, ru
     assert output.read_text() == before
     assert len(run(urls=urls)[0]) == 3
     assert [path for path in site.requests if path != "/robots.txt"] == ["/a", "/b", "/c"]
+
+
+def test_early_hints_compression_and_latin_1_are_read_as_browsers_do(serve, run):
+    def answer(request):
+        request.wfile.write(b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>\r\n\r\n")
+        headers = {"Content-Type": "text/plain; charset=ISO-8859-1", "Content-Encoding": "gzip"}
+        return 200, headers, gzip.compress("“Müller” costs 5 €.".encode("cp1252"))
+
+    records, _ = run(urls=[serve({"/": answer}).url])
+
+    assert records[0]["text"] == "“Müller” costs 5 €."

@@ -1,6 +1,6 @@
 import pytest
 
-from spacy_snowball.collect.screen import Duplicates, Screen
+from spacy_snowball.collect.screen import Duplicates, LanguageFilter, Screen
 from spacy_snowball.collect.settings import Filters
 from spacy_snowball.collect.transport import Dropped, Url
 from spacy_snowball.errors import SnowballError
@@ -28,17 +28,20 @@ def test_a_copy_with_a_new_byline_is_a_near_duplicate_and_half_a_copy_is_not():
 
 
 @pytest.mark.parametrize("language", TEXTS)
-def test_only_the_text_in_the_language_passes(language):
-    assert [code for code, text in TEXTS.items() if LanguageTest(language).passes(text)] == [language]
+@pytest.mark.parametrize("kind", [LanguageFilter, LanguageTest])
+def test_only_the_text_in_the_language_passes(kind, language):
+    test = kind(language)
+
+    assert [code for code, text in TEXTS.items() if test.passes(text)] == [language]
 
 
 def test_a_table_of_names_has_the_benefit_of_the_doubt():
-    assert LanguageTest("en-GB").passes("<tr> <td> Banco de Chile <td> Santiago\n\n<tr> <td> Acme Corp <td> Oslo")
+    assert LanguageFilter("en-GB").passes("<tr> <td> Banco de Chile <td> Santiago\n\n<tr> <td> Acme Corp <td> Oslo")
 
 
 def test_an_unknown_language_is_refused():
     with pytest.raises(SnowballError, match="'english'"):
-        LanguageTest("english")
+        LanguageFilter("english")
 
 
 @pytest.mark.parametrize("other", ["http://fakenews.test/world", "http://news.test.x.test/world", "http://news.test/a"])

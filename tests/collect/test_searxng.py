@@ -7,7 +7,7 @@ from spacy_snowball.collect import transport
 from spacy_snowball.collect.settings import Filters, Limits
 from spacy_snowball.errors import SnowballError
 
-STORY = "Acme bought Calder on Monday."
+STORY = "Acme bought Calder's R&D on Monday."
 QUERY = '"R&D" "bought"'
 
 
@@ -16,7 +16,7 @@ def results(*addresses, **fields):
 
 
 def test_result_pages_are_read_until_they_bring_nothing_new_and_are_remembered(serve, run):
-    news = serve({"/a": STORY, "/b": "Calder sold all of its vans."})
+    news = serve({"/a": STORY, "/b": "Calder sold the R&D vans that it had bought."})
     site = f"news.test:{news.server_port}"
     first, second = results(f"http://{site}/a", "http://othernews.test/a"), results(f"http://{site}/b")
     engine = serve({"/sx/search": [first, second, second]})
@@ -44,7 +44,7 @@ def test_the_empty_answer_of_a_throttled_instance_is_not_remembered(serve, run):
     ("answer", "message"),
     [
         ((403, {}, ""), "JSON switched off.*search.formats"),
-        ((429, {}, ""), r"did not answer \(HTTP 429\)"),
+        ((429, {}, ""), "limits requests.*pass_ip"),
         ("A home page", "no search results in JSON"),
         ((200, {}, '{"results": [1]}'), "no search results in JSON"),
     ],
@@ -95,3 +95,25 @@ def test_a_public_result_is_fetched_from_the_very_address_that_was_checked(serve
 
     assert [record["text"] for record in records] == [STORY]
     assert lookups.count("news.test") == len(news.requests)
+
+
+def test_a_partial_answer_is_used_and_asked_for_again(serve, run, caplog):
+    news = serve({"/": STORY, "/other": "Calder sold all of its vans."})
+    engine = serve({"/search": results(news.url, f"{news.url}/other", unresponsive_engines=[["web", "CAPTCHA"]])})
+    options = {"limits": Limits(result_pages=1), "searxng": engine.url, "queries": [QUERY]}
+
+    for _ in range(2):
+        records, dropped = run(Filters(sites=(news.url,)), **options)
+
+    assert ([record["text"] for record in records], dropped) == ([STORY], {"lacks the phrases": 1})
+    assert len(engine.requests) == 2
+    assert "did not answer 1 of the queries" in caplog.text
+
+
+def test_a_request_has_the_headers_that_the_limiter_wants(serve, run):
+    def limiter(request):
+        wanted = {"Accept": "text/html", "Accept-Encoding": "gzip", "Accept-Language": "*"}
+        return results() if all(part in request.headers[name] for name, part in wanted.items()) else (429, {}, "")
+
+    with pytest.raises(SnowballError, match="No query found anything"):
+        run(searxng=serve({"/search": limiter}).url, queries=[QUERY])

@@ -42,7 +42,7 @@ def test_a_file_reached_twice_or_through_a_loop_is_read_once(write):
 
 
 def test_whatever_is_left_out_is_summarised(write, caplog):
-    for name in ["1.pdf", "2.pdf", "3.pdf", "4.pdf", ".hidden.txt", "a.txt"]:
+    for name in ["1.png", "2.png", "3.png", "4.png", ".hidden.txt", "a.txt"]:
         write(f"n/{name}", "Text.")
     write("n/blank.txt", " \n")
     write("n/empty.txt", "")
@@ -50,16 +50,16 @@ def test_whatever_is_left_out_is_summarised(write, caplog):
     assert read("n") == [("n/a.txt", "Text.")]
     assert caplog.messages == [
         "Hidden files and folders left out: 1 (n/.hidden.txt).",
-        "Files left out, as their format is not one that can be read: 4 (n/1.pdf, n/2.pdf, n/3.pdf, …).",
+        "Files left out, as their format is not one that can be read: 4 (n/1.png, n/2.png, n/3.png, …).",
         "Documents left out, as they have no text: 1 (n/blank.txt).",
         "Files that hold no document: 1 (n/empty.txt).",
     ]
 
 
 def test_an_empty_corpus_is_an_error_that_says_what_was_left_out(write):
-    write("news/a.pdf", "%PDF")
+    write("news/a.png", "PNG")
 
-    with pytest.raises(SnowballError, match=r"no text in news.*a\.pdf"):
+    with pytest.raises(SnowballError, match=r"no text in news.*a\.png"):
         read("news")
 
 
@@ -95,15 +95,20 @@ def test_the_format_of_standard_input_is_seen_from_its_start(monkeypatch, conten
     assert [text for _, text in read("-")] == ["Oslo"]
 
 
-@pytest.mark.parametrize(
-    ("encoding", "line_end", "lines_before", "line"),
-    [("cp1252", "\n", 0, 1), ("cp1252", "\r\n", 5000, 5001), ("utf-16", "\n", 3, 1), ("utf-16-le", "\n", 3000, 1)],
-)
-def test_another_encoding_names_the_file_the_line_and_the_cure(write, encoding, line_end, lines_before, line):
-    path = write("a.txt", (f"Oslo{line_end}" * lines_before + "Köln").encode(encoding))
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("lines_before", [0, 5000])
+def test_what_excel_and_notepad_write_is_read(write, encoding, lines_before):
+    text = "Oslo\r\n" * lines_before + "Köln’s café"
 
-    with pytest.raises(SnowballError, match=rf"a\.txt, line {line}: not UTF-8.*iconv"):
-        read(path)
+    assert read(write("a.txt", text.encode(encoding))) == [("a.txt", text)]
+
+
+@pytest.mark.parametrize(
+    ("content", "line"), [("Köln\n".encode() + "Köln".encode("cp1252"), 2), ("Köln".encode("utf-16-le"), 1)]
+)
+def test_mixed_or_unmarked_encodings_name_the_file_and_the_line(write, content, line):
+    with pytest.raises(SnowballError, match=rf"a\.txt, line {line}: not text in one encoding"):
+        read(write("a.txt", content))
 
 
 def test_a_document_of_a_million_words_passes_and_one_past_the_limit_does_not(write):

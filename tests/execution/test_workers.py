@@ -2,6 +2,7 @@ import os
 import socket
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import dask
@@ -132,3 +133,21 @@ def test_an_address_without_a_scheduler_is_reported(monkeypatch):
     with socket.socket() as silent, pytest.raises(SnowballError, match="Found no Dask scheduler"):
         silent.bind(("127.0.0.1", 0))
         Workers(scheduler=f"tcp://127.0.0.1:{silent.getsockname()[1]}")
+
+
+def test_a_cluster_that_lacks_the_package_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "PACKAGE", "not_installed_anywhere")
+    with loopback_cluster(1, tmp_path) as cluster, pytest.raises(SnowballError, match="missing on the scheduler, tcp"):
+        Workers(scheduler=cluster.scheduler_address)
+
+
+def test_a_run_ends_when_the_last_worker_is_gone(tmp_path, monkeypatch):
+    with loopback_cluster(1, tmp_path) as cluster, Workers(scheduler=cluster.scheduler_address) as pool:
+        monkeypatch.setattr(workers, "SECONDS_FOR_A_SCHEDULER", 0.2)
+        monkeypatch.setattr(workers, "SECONDS_FOR_A_WORKER", 0.2)
+        cluster.scale(0)
+        while cluster.scheduler.workers:
+            time.sleep(0.05)
+
+        with pytest.raises(SnowballError, match="no worker left"):
+            list(pool.map(os.getpid, [()], seconds=LONG))

@@ -83,7 +83,7 @@ def test_a_file_from_an_editor_or_a_spreadsheet_can_be_read_and_added_to(path, t
         (b"row,yes,,B", "missing"),
         (b'row,yes,"A,B', "quotes do not pair"),
         (b"same,yes,A", "about 2 cell"),
-        (b"row,yes,A,Z\xfcrich", "CSV UTF-8"),
+        (b"row,yes,\xc3\xa9,Z\xfcrich", "CSV UTF-8"),
         (b"format,2", "Upgrade"),
     ],
 )

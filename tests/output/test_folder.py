@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from spacy_snowball.corpus.files import MANIFEST
 from spacy_snowball.errors import SnowballError
-from spacy_snowball.output.folder import MANIFEST, check_output, replacing
+from spacy_snowball.output.folder import check_output, replacing
 
 
 def put(folder, files):
@@ -85,7 +86,7 @@ with replacing(pathlib.Path(sys.argv[1])) as scratch:
 
 @pytest.mark.parametrize("name", ["thesis.docx", "table.csv", "model/weights"])
 def test_a_folder_of_someones_other_files_is_refused(tmp_path, name):
-    put(tmp_path, {"answers.csv": "", ".snowball_cache/x": "", "cache/entries/x": ""})
+    put(tmp_path, {"answers.csv": "", ".snowball_cache/x": "", "cache/entries/x": "", "cache/.gitignore": ""})
     check_output(tmp_path)
     put(tmp_path, {name: "mine"})
 

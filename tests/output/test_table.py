@@ -33,7 +33,16 @@ def test_the_table_loads_in_pandas_and_tells_excel_its_encoding(tmp_path, result
         "sentence",
         "doc_id",
     ]
-    assert table.to_numpy().tolist()[1] == ["Calder", "Zürich", 0.9, 1, 1, False]
+    assert table.to_numpy().tolist()[1] == [
+        "Calder",
+        "Zürich",
+        0.9,
+        1,
+        1,
+        False,
+        "Calder, based in Zürich, grew.",
+        "d1",
+    ]
     assert (tmp_path / "table.csv").read_bytes().startswith(b"\xef\xbb\xbf")
 
 

@@ -62,6 +62,9 @@ class PatternLearner(Learner):
         self._witnesses = cache(lambda key: Witnesses(statements, key, settings))
         self._fitted: tuple[bytes, SeedFit] | None = None
 
+    def has_pattern(self, text: str) -> bool:
+        return bool(self._table.having(text).any())
+
     def study(self, seeds: Bools, reading: Reading) -> None:
         """Choose what the reader reads. `seeds` marks their facts."""
         state = RoundState(true=seeds, false=np.zeros_like(seeds), given=seeds, key=None, evidence=np.zeros(0))

@@ -135,6 +135,10 @@ class Learner(ABC):
     def __init__(self, statements: Statements, settings: Any) -> None:
         self.statements, self.settings = statements, settings
 
+    def has_pattern(self, text: str) -> bool:
+        """Would an answer about this pattern change anything?"""
+        return False
+
     @abstractmethod
     def learn(self, state: RoundState) -> tuple[Scorer, Scores]:
         """Return what the state teaches, and its scores for the learner's own statements."""
