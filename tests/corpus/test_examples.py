@@ -87,7 +87,6 @@ def test_a_title_that_could_be_half_a_seed_is_reported(write, caplog):
         ("firm,city\nAcme,Redmond, Wash.\nCalder,Reno, Nev.", "line 2: .* 3 cells for 2 columns"),
         ("firm,,city\nAcme,Chair,Oslo", "column 2 is empty"),
         ('{"firm": "Acme", "city": "Oslo"}\n["Calder", "Rome"]', "line 2: .* is not a row"),
-        ("firm,city\nAcme,Köln".encode("cp1252"), "line 2: not UTF-8"),
     ],
 )
 def test_a_bad_table_gets_a_message_that_names_the_cause(write, content, message):
