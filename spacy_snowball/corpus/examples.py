@@ -34,13 +34,12 @@ class Examples:
         checked = check_rows(rows)
         return cls(default_columns(len(checked[0])), tuple(checked))
 
-    def in_order_of(self, columns: Sequence[str]) -> Sequence[tuple[str, ...]]:
+    def in_order_of(self, columns: Sequence[str]) -> Sequence[tuple[str, ...]] | None:
         """Return the rows with their cells in the order of some columns, if the header has those names."""
         own, wanted = ([name.strip().casefold() for name in names] for names in (self.columns, columns))
         if wanted and set(wanted) <= set(own) and len(set(wanted)) == len(wanted):
             return [tuple(row[own.index(name)] for name in wanted) for row in self.rows]
-        # A header that is taken for a row matches nothing, and does no harm.
-        return self.with_header_as_row().rows if self.header_may_be_a_row else self.rows
+        return None
 
     def with_header_as_row(self) -> "Examples":
         """Return the table as it reads if it has no header."""
@@ -187,4 +186,10 @@ def read_seeds(seeds: Seeds | None, negative_seeds: Seeds | None, terms: Mapping
     examples = as_examples(seeds)
     denied = as_examples(None if isinstance(negative_seeds, Sized) and not len(negative_seeds) else negative_seeds)
     lists = [(label, read_terms(Path(path))) for label, path in terms.items()]
-    return {"seeds": examples, "negative_seeds": denied.in_order_of(examples.columns), "terms": lists}
+    # A header that is taken for a row matches nothing, and does no harm.
+    by_position = denied.with_header_as_row() if denied.header_may_be_a_row else denied
+    return {
+        "seeds": examples,
+        "negative_seeds": denied.in_order_of(examples.columns) or by_position.rows,
+        "terms": lists,
+    }

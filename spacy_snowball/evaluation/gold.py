@@ -124,10 +124,10 @@ class Gold:
 def read_gold_rows(path: Path, columns: Sequence[str], rows: Sequence[Row] = ()) -> Sequence[Sequence[str]]:
     """Return the gold in a table's columns: by name if the gold has them all, or else by position."""
     gold = read_examples(path)
-    theirs, ours = ([name.casefold() for name in names] for names in (gold.columns, columns))
-    if len(set(ours)) == len(ours) and set(ours) <= set(theirs):
-        return [[row[theirs.index(name)] for name in ours] for row in gold.rows]
-    if len(theirs) != len(ours):
+    if by_name := gold.in_order_of(columns):
+        return by_name
+    theirs = [name.casefold() for name in gold.columns]
+    if len(theirs) != len(columns):
         raise SnowballError(
             f"{path} has the columns {list(gold.columns)}, but the table has {list(columns)}. "
             "Give the gold the same header."

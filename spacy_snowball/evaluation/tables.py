@@ -14,7 +14,7 @@ from ..output.report import Plot, write_page
 from ..output.table import EVIDENCE, TABLE, read_evidence, read_table, write_csv
 from ..pipeline.saved import SavedModel
 from ..progress import tracked
-from ..relations.supervision import RunConfig
+from ..relations.request import RunConfig
 from ..result import Result, Row
 from ..runs.record import read_record
 from ..runs.relations import RelationRun, opened, reopened

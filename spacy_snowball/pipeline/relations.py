@@ -22,13 +22,15 @@ from ..output.outcome import Outcome
 from ..output.table import write_result
 from ..progress import logger
 from ..reader import open_reader
+from ..relations.arguments import sources_for
 from ..relations.extraction import apply_model
 from ..relations.fit import Trainer, require_progress
+from ..relations.missing import refuse_swapped, with_missing_seeds
 from ..relations.model import Model
 from ..relations.occurrences import Occurrences
+from ..relations.request import RunConfig
 from ..relations.statements import Schema
 from ..relations.strategy import Strategy
-from ..relations.supervision import RunConfig, sources_for, with_missing_seeds
 from ..result import UNNAMED, PatternSummary, Result
 from .base import LearningPipe, argument_spans, fitting, read_docs
 from .records import Relation, add_opinion, register_extensions, set_relations
@@ -127,6 +129,7 @@ class SnowballRelations(LearningPipe[Model]):
         if not corpus.documents(0):
             raise SnowballError("There are no Docs to learn from. A stream such as nlp.pipe(texts) can be read once.")
         fitted = Trainer(corpus, config, reader).fit()
+        refuse_swapped(config, fitted.occurrences)
         require_progress(fitted, self.min_confidence, new_rows=False)
         result = with_missing_seeds(fitted.result(self.config.label, self.min_confidence), config, fitted.occurrences)
         for seed in result.missing_seeds:

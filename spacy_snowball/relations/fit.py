@@ -13,6 +13,7 @@ from ..execution.workers import one_blas_thread
 from ..logistic import sigmoid
 from ..output.answers import Answer, yes_or_no
 from ..reader.base import Reader
+from .arguments import settle_seeds, vouched_names
 from .auto.learner import PatternLearner
 from .bootstrap import FitResult, bootstrap
 from .combine import Predictions
@@ -25,9 +26,10 @@ from .meaning import Meaning
 from .model import Model
 from .occurrences import Occurrences
 from .reading import Reading
+from .request import RunConfig
 from .statements import Statements
 from .strategy import Strategy, learner_class
-from .supervision import RunConfig, Supervision, refuse_swapped, settle_seeds, vouched_names
+from .supervision import Supervision
 
 # The confidence of a seed in another spelling.
 ALMOST_CERTAIN = 0.99
@@ -67,8 +69,6 @@ class Trainer:
         supervision = Supervision.of(occurrences, self.config, answers)
         if self._reader and not self._reading:
             self._reading = self._read(self._reader)
-        if not self._key:
-            refuse_swapped(self.config, occurrences)
         self._key = self._key or self._choose_key()
         key, reason = self._key
         fit = self._bootstrap(strategy, key, supervision) if answers else self._unaided(strategy.name, key)
@@ -102,7 +102,7 @@ class Trainer:
         return [answer for answer in answers if not matches(answer)]
 
     def _read(self, reader: Reader) -> Reading:
-        """Give the statements their verdicts. No answer has a say in what is read, so a review needs no new ones."""
+        """Give the statements their verdicts. Only an answer that joins or parts names changes what is read."""
         config, occurrences = self.config, self.occurrences
         if not len(occurrences.statements):
             raise SnowballError(f"No sentence has names of the types {self.schema}. See --types.")

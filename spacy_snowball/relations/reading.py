@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints, first_of_each
+from ..arrays import Bools, Floats, Ints, best_in_group, first_of_each
 from ..corpus.examples import default_columns
 from ..errors import SnowballError
 from ..progress import logger
@@ -29,7 +29,7 @@ CHECKS_OF_A_NAME = 3
 
 
 class Reading:
-    """A verdict is the reader's on the meaning, less what it has against the direction."""
+    """A verdict is the reader's on the meaning, less what it has against the direction or the names."""
 
     def __init__(self, occurrences: Occurrences, meaning: Meaning, reader: Reader, most: int | None) -> None:
         self.meaning, self.is_set_aside = meaning, False
@@ -61,13 +61,11 @@ class Reading:
     def describe(self) -> str:
         if self.is_set_aside:
             return f"{self._reader.describe()}: not used, as it denies the seeds"
-        unanswered = np.isnan(list(self._asked.values())).sum()
-        return (
-            f"{self._reader.describe()}: {len(self._asked):,} questions on {self.is_read.sum():,} statements, of which "
-            f"it affirmed {(self.verdicts.said > 0).sum():,}"
-            + f"; {unanswered:,} replies were unreadable"
-            * bool(unanswered)
-        )
+        read, affirmed = self.is_read.sum(), (self.verdicts.said > 0).sum()
+        note = f"{len(self._asked):,} questions on {read:,} statements, of which it affirmed {affirmed:,}"
+        if unanswered := np.isnan(list(self._asked.values())).sum():
+            note += f"; {unanswered:,} replies were unreadable"
+        return f"{self._reader.describe()}: {note}"
 
     def read(self, statements: Ints) -> None:
         shown = self._judge(statements)
@@ -93,38 +91,37 @@ class Reading:
 
     def calibrate(self, seeds: Bools, likelihood: Floats) -> None:
         """See what the reader makes of rows that are known to be true, and ask only what it can answer about those."""
-        table, schema = self._occurrences.statements, self._occurrences.schema
-        can_swap = (
-            len(schema.types) == 2 and not schema.symmetric and not set(schema.types[0]).isdisjoint(schema.types[1])
-        )
         named = [n for n, column in enumerate(self.meaning.columns) if column != default_columns(n + 1)[n]]
-        self._update(has_direction=can_swap, checked_columns=named)
-        stated = np.flatnonzero(seeds[table.fact])
-        stated = stated[np.argsort(-likelihood[stated], kind="stable")]
-        facts = table.fact[stated][first_of_each(table.fact[stated])][:MOST_SEEDS]
-        own = [stated[table.fact[stated] == fact][:STATEMENTS_OF_A_SEED] for fact in facts]
-        if not own:
-            return
-        shown = self._judge(np.concatenate(own))
-        best = [max(some.tolist(), key=lambda n: np.nan_to_num(self._forward[n], nan=-np.inf)) for some in own]
-        best = [n for n in best if not np.isnan(self._forward[n])]
-        affirmed = [n for n in best if self._forward[n] > 0]
+        self._update(has_direction=self._occurrences.schema.has_two_ways, checked_columns=named)
+        best = self._judge_seeds(seeds, likelihood)
+        affirmed = {n: passage for n, passage in best.items() if self._forward[n] > 0}
         if 2 * len(affirmed) < len(best):
-            self._warn_of_denial([shown[n] for n in best if n not in affirmed], len(best))
+            self._warn_of_denial([best[n] for n in best if n not in affirmed], len(best))
         if not affirmed:
             return
-        self._update(bar=round(SHARE_OF_A_SEEDS_VERDICT * float(np.median(self._forward[affirmed])), 2))
-        if can_swap:
-            self._backward[affirmed] = self._states([_swapped(shown[n]) for n in affirmed])
-            self._update(has_direction=bool(np.mean(self._backward[affirmed] > self._forward[affirmed] - NEARLY) < 0.5))
-        for column in named:
-            self._check_names(column, {n: shown[n] for n in affirmed})
-        passing = (
-            np.mean(self._kinds[column, self._entities[affirmed, column]] > self.meaning.bar) for column in named
-        )
-        self._update(
-            checked_columns=[column for column, share in zip(named, passing, strict=True) if share >= MOST_SEEDS_FIT]
-        )
+        forward = self._forward[list(affirmed)]
+        self._update(bar=round(SHARE_OF_A_SEEDS_VERDICT * float(np.median(forward)), 2))
+        if self.meaning.has_direction:
+            self._backward[list(affirmed)] = backward = self._states(list(map(_swapped, affirmed.values())))
+            self._update(has_direction=bool(np.mean(backward > forward - NEARLY) < 0.5))
+
+        def suits_the_seeds(column: int) -> bool:
+            self._check_names(column, affirmed)
+            said = self._kinds[column, self._entities[list(affirmed), column]]
+            return bool(np.mean(said > self.meaning.bar) >= MOST_SEEDS_FIT)
+
+        self._update(checked_columns=list(filter(suits_the_seeds, named)))
+
+    def _judge_seeds(self, seeds: Bools, likelihood: Floats) -> dict[int, Passage]:
+        """Read each seed's likeliest statements, and return the one that the reader likes best."""
+        fact = self._occurrences.statements.fact
+        stated = np.flatnonzero(seeds[fact])
+        stated = stated[np.argsort(-likelihood[stated], kind="stable")]
+        facts = fact[stated][first_of_each(fact[stated])][:MOST_SEEDS]
+        chosen = np.array([n for one in facts for n in stated[fact[stated] == one][:STATEMENTS_OF_A_SEED]], dtype=int)
+        shown = self._judge(chosen)
+        best = best_in_group(self._forward, fact, len(seeds), chosen[~np.isnan(self._forward[chosen])])[facts]
+        return {n: shown[n] for n in best.tolist() if n >= 0}
 
     def _warn_of_denial(self, denied: Sequence[Passage], seeds: int) -> None:
         is_pair = len(self.meaning.columns) == 2

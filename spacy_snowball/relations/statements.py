@@ -49,6 +49,11 @@ class Schema:
         return MAX_GAP_OF_NOUN_PHRASES if self.only_noun_phrases else MAX_GAP
 
     @property
+    def has_two_ways(self) -> bool:
+        """Could a pair's reverse be a candidate too, and mean something else?"""
+        return len(self.types) == 2 and not self.symmetric and not set(self.types[0]).isdisjoint(self.types[1])
+
+    @property
     def only_noun_phrases(self) -> bool:
         return self.types == ((NOUN_PHRASE,), (NOUN_PHRASE,))
 

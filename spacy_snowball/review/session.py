@@ -15,6 +15,7 @@ from ..output.outcome import Outcome
 from ..roles.fills import is_roles_folder
 from ..roles.inputs import read_gold
 from ..runs.base import Run
+from ..runs.record import read_record
 from ..runs.relations import RelationRun, reopened
 from ..runs.roles import RolesRun
 from .questions import Question, RelationQuestions, RoleQuestions, answer_from_keys
@@ -39,7 +40,7 @@ class Review:
         else:
             self._run = self._resources.enter_context(reopened(Path(folder), cache, jobs))
             self.columns, self.roles = self._run.config.seeds.columns, ()
-        self.answers = self._run.answers
+        self.answers, self._opened_on = self._run.answers, self._on_record()
         self._learner = self._resources.enter_context(ThreadPoolExecutor(1))
         self._skipped: set[tuple[str, ...]] = set()
         self._turn = 0
@@ -105,8 +106,17 @@ class Review:
         """Return the table as all the answers make it, without writing anything."""
         return self._run.outcome(self._caught_up(wait=True)[0])
 
+    def _on_record(self) -> object:
+        return read_record(self._run.folder / self._run.record, type(self._run.config)).config
+
     def save(self) -> Outcome:
+        if self._on_record() != self._opened_on:
+            raise SnowballError(
+                f"{self._run.folder} was learned anew during this review, so it is left as it is. Your answers are "
+                "kept: review it again to apply them."
+            )
         result = self._run.save(self._caught_up(wait=True)[0])
+        self._opened_on = self._on_record()
         if isinstance(self._run, RelationRun):
             self._run.update_joint_model()
         return result

@@ -28,12 +28,14 @@ from ..output.table import write_result
 from ..pipeline.saved import SavedComponent, SavedModel, assemble, save_pipeline
 from ..progress import SHOWN, logger
 from ..reader import open_reader
+from ..relations.arguments import sources_for, untagged_column
 from ..relations.corpus import CachedCorpus
 from ..relations.extraction import Extraction
 from ..relations.fit import Trainer, require_progress
+from ..relations.missing import EXPLAINED, in_text, refuse_swapped, with_missing_seeds
+from ..relations.request import RunConfig
 from ..relations.statements import PATHS, Schema
 from ..relations.strategy import Strategy, read_config
-from ..relations.supervision import EXPLAINED, RunConfig, in_text, sources_for, untagged_column, with_missing_seeds
 from ..result import default_label
 from .base import Run
 from .record import Provenance, read_again, read_record
@@ -81,6 +83,7 @@ class RelationRun(Run[RunConfig, Extraction]):
 
     def learn(self) -> Extraction:
         fitted = self.fit(list(self.answers))
+        refuse_swapped(self.config, fitted.occurrences)
         require_progress(fitted, self.config.min_confidence, new_rows=not self.answers)
         return fitted
 

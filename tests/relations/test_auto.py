@@ -22,8 +22,8 @@ from spacy_snowball.relations.extraction import apply_model
 from spacy_snowball.relations.fit import Trainer
 from spacy_snowball.relations.model import Model
 from spacy_snowball.relations.occurrences import Occurrences
+from spacy_snowball.relations.request import RunConfig
 from spacy_snowball.relations.statements import Schema
-from spacy_snowball.relations.supervision import RunConfig
 from spacy_snowball.review.questions import RelationQuestions
 
 SEATS = ["{0}, based in {1}, grew.", "{1}-based {0} grew.", "Shares of {0} of {1} rose."]

@@ -149,3 +149,14 @@ def test_the_projects_quotes_are_taken_off_as_windows_needs():
 
 def test_a_gpu_is_no_part_of_a_key_in_the_cache():
     assert digest(Pipeline.find("blank:en", gpu_id=0)) == digest(Pipeline.find("blank:en"))
+
+
+def test_a_review_does_not_write_over_a_newer_run(succeeds, project):
+    succeeds(LEARN)
+    with spacy_snowball.Review("out") as review:
+        write("no.csv", "Tessaro,Milan")
+        succeeds(f"{LEARN} --negative-seeds no.csv")
+
+        with pytest.raises(spacy_snowball.SnowballError, match="learned anew"):
+            review.save()
+    assert ("Tessaro", "Milan") not in table("out")

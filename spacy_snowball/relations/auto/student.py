@@ -30,7 +30,7 @@ class Student:
     """A logistic regression on the verdicts, which starts from the seeds' weights and the meaning's words."""
 
     def __init__(self, table: PatternTable, seeds: SeedFit, stems: Sequence[str], settings: PatternSettings) -> None:
-        self._table, self._seeds, self._settings = table, seeds, settings
+        self._table, self._settings = table, settings
         is_meant = np.isin(table.features, [f"{WORD}… {stem}* …" for stem in stems])
         self._leads = np.column_stack([seeds.weights, is_meant * settings.meaning_weight])
         led = table.matrix @ self._leads
