@@ -304,3 +304,13 @@ def test_what_only_one_much_discussed_seed_says_is_its_own_story(news):
         return weights["w… video* …"][0]
 
     assert 0 < weight_of_videos(tellers=1) < weight_of_videos(tellers=5) / 2
+
+
+def test_one_seed_that_is_only_listed_does_not_make_a_row_of_every_list():
+    wordings = ["{0}, a unit of {1}, grew.", "{0}, which {1} owns, grew.", "{0} and {1} grew."]
+    stated = [(wordings[n % 3], firm(n), firm(n + 100)) for n in range(30)]
+    stated += [("{0} sold vans to {1}.", firm(n), firm(n + 100)) for n in range(200, 300)]
+
+    found = rows(train(stated, [(firm(n), firm(n + 100)) for n in range(3)], key="none", types="ORG,ORG"))
+
+    assert found == {(firm(n), firm(n + 100)) for n in range(30) if n % 3 < 2 or n == 2}

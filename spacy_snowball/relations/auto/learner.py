@@ -117,11 +117,21 @@ class PatternLearner(Learner):
 
     def _from_seeds(self, state: RoundState, counts: Bools) -> SeedFit:
         stated = state.seeds[self.statements.fact]
-        stated = stated & counts if (stated & counts).any() else stated
+        telling = stated & counts & ~self._merely_listed(stated)
+        stated = telling if telling.any() else stated
         given = stated.tobytes() + counts.tobytes() + bytes([is_checked := state.key is not None])
         if self._fitted is None or self._fitted[0] != given:
             self._fitted = given, fit_seeds(self._table, self.statements, stated, counts, is_checked, self.settings)
         return self._fitted[1]
+
+    def _merely_listed(self, stated: Bools) -> Bools:
+        """Mark "A and B", if just one seed has it: any two names of one type meet so, in either order."""
+        table = self.statements
+        listed = np.zeros(len(table), dtype=bool)
+        if table.schema.has_two_ways:
+            linking = {",", *table.lexicon.conjunctions}
+            listed[stated] = [linking.issuperset(table.contexts[n].core.split()) for n in table.context[stated]]
+        return listed & (len(set(table.fact[listed])) == 1)
 
     def _student(self, seeds: SeedFit, verdicts: Verdicts) -> Student:
         lexicon = self.statements.lexicon
