@@ -40,7 +40,9 @@ def choose_key(
         agreeing, compared = agreement(statements, key, learn(key))
         finding = f"documents agree on {agreeing:,} of {compared:,} that recur"
         needed = np.clip(FAIR_SHARE * len(np.unique(statements.facts[:, key])), FEWEST_NAMES, ENOUGH_NAMES)
-        if compared >= needed and agreeing >= MIN_AGREEMENT * compared:
+        # One standard error is allowed, or the luck of the seeds would decide for a key that is near the line.
+        allowance = np.sqrt(compared * MIN_AGREEMENT * (1 - MIN_AGREEMENT))
+        if compared >= needed and agreeing + allowance >= MIN_AGREEMENT * compared:
             return KeyChoice(key, f"{column}, as {finding}; a second value is kept only if as clearly stated")
         findings.append(f"for {column}, {finding if compared >= needed else 'too few recur to tell'}")
     return KeyChoice(None, f"none, so every value is kept: {'; '.join(findings)}")
