@@ -42,11 +42,20 @@ def tabulated(result: Result) -> tuple[Sequence[str], Iterator[Sequence[object]]
 
     def line(row: Row, *more: str) -> Sequence[object]:
         counts = len(row.evidence), len({mention.doc_id for mention in row.evidence})
-        best = next(((one_line(mention.sentence), mention.doc_id) for mention in row.evidence), ("", ""))
-        return *row.cells, row.confidence, *counts, row.round == 0, *more, *best
+        return *row.cells, row.confidence, *counts, row.round == 0, *more, *_best_sentence(row)
 
     header = (*result.columns, "confidence", "mentions", "documents", "given", *further, "sentence", "doc_id")
     return header, map(line, result.rows, *further.values())
+
+
+def _best_sentence(row: Row) -> tuple[str, str]:
+    """Return it with its document. Of equals take the shortest, so that the documents' order changes nothing."""
+    if not row.evidence:
+        return "", ""
+    best = min(
+        row.evidence, key=lambda one: (any(one.refers_to), -one.confidence, len(one.sentence), one.sentence, one.doc_id)
+    )
+    return one_line(best.sentence), best.doc_id
 
 
 def write_table(path: Path, result: Result) -> None:

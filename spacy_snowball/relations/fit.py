@@ -192,7 +192,7 @@ def advice(fit: FitResult, occurrences: Occurrences) -> dict[str, str]:
     if 0 < clear.sum() < total <= NAMED_SEEDS:
         note += f": {'; '.join(map(occurrences.spell, np.flatnonzero(clear).tolist()))}"
     if clear.sum() < min(total, ENOUGH_SEEDS):
-        note += ". More seeds that the text states plainly, or `review`, would find more rows"
+        note += ". A --meaning, more seeds that the text states plainly, or `review` would find more rows"
     return {"Seeds": note}
 
 

@@ -1,4 +1,6 @@
 import json
+from dataclasses import replace
+from itertools import permutations
 
 import pandas as pd
 import pytest
@@ -10,6 +12,7 @@ from spacy_snowball.errors import SnowballError
 from spacy_snowball.output.table import (
     read_evidence,
     read_table,
+    tabulated,
     write_csv,
     write_evidence,
     write_relationships,
@@ -108,3 +111,14 @@ def test_relationships_are_in_the_format_of_the_peers(tmp_path, result):
         "aft_words": ", grew.",
         "passive_voice": False,
     }
+
+
+def test_the_quoted_sentence_does_not_depend_on_the_order_of_the_mentions(make_row, make_result):
+    row = make_row("Norvane", "Oslo")
+    (first,) = row.evidence
+    mentions = [replace(first, doc_id="d2"), first, replace(first, doc_id="d0", sentence=first.sentence + " More.")]
+
+    for evidence in permutations(mentions):
+        _, (line,) = tabulated(make_result([replace(row, evidence=evidence)]))
+
+        assert line[-2:] == ("Norvane, based in Oslo, grew.", "d1")
