@@ -96,7 +96,7 @@ def _from_format_2(data: Data) -> None:
             for one in sources
             if Path(one).is_absolute()
         }
-        data |= {"folder": "", "typed": typed, "checksum": None}
+        data["typed"] = typed
 
 
 _UPGRADES = (_from_format_1, _from_format_2)

@@ -7,6 +7,7 @@ import io
 import lzma
 import math
 import os
+import re
 import sys
 import zlib
 from collections.abc import Callable, Container, Iterable, Iterator
@@ -29,6 +30,7 @@ MAX_EXPANSION = 200
 EXPANSION_ALLOWANCE = 100_000_000
 PROBE_BYTES = 200_000
 SAMPLE_BYTES = 1 << 23
+_WORD_OF_ANOTHER_SCRIPT = re.compile(rb"[\xc0-\xff]{4}")
 
 
 def suffix_of(path: Path) -> str:
@@ -70,12 +72,13 @@ def read_lines(path: Path) -> Iterator[str]:
 
 
 def encoding_of(sample: bytes) -> str:
-    """Return UTF-8, UTF-16 by its mark, or Windows-1252. A sample that has any UTF-8 is never taken for the last."""
+    """Return UTF-8, UTF-16 by its mark, or Windows-1252. Garbled text is worse than an error, so the last must fit."""
     if sample.isascii():
         return "utf-8"
     from bs4 import UnicodeDammit
 
-    allowed = ["utf-8", "windows-1252"] if sample.decode(errors="ignore").isascii() else ["utf-8"]
+    could_be_western = sample.decode(errors="ignore").isascii() and not _WORD_OF_ANOTHER_SCRIPT.search(sample)
+    allowed = ["utf-8", "windows-1252"] if could_be_western else ["utf-8"]
     found = UnicodeDammit(sample, user_encodings=allowed).original_encoding or ""
     return found if found in allowed or found.startswith("utf-16") else "utf-8"
 
@@ -152,8 +155,8 @@ def _opened(path: Path) -> Iterator[BinaryIO]:
 
 def _not_text(path: Path, line: int, byte: int) -> SnowballError:
     return SnowballError(
-        f"{path}, line {line}: not text in one encoding (byte 0x{byte:02x}). Save the file as UTF-8, unpack it if it "
-        "is an archive, or give it the suffix of its format."
+        f"{path}, line {line}: not text in UTF-8, UTF-16 or Windows-1252 (byte 0x{byte:02x}). "
+        "Save the file as UTF-8, unpack it if it is an archive, or give it the suffix of its format."
     )
 
 

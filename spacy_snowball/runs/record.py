@@ -70,6 +70,8 @@ def read_record(
         raise SnowballError(f"There is no {path}. Name {cure}.")
 
     def load(data: Data) -> Record[Request]:
+        data = {"folder": "", "typed": {}, "checksum": None} | data
+
         def located(source: str) -> str:
             """Prefer what has moved along with the folder."""
             if not (data["folder"] and Path(source).is_absolute() and Path(source).drive == Path(data["folder"]).drive):

@@ -104,10 +104,11 @@ def test_what_excel_and_notepad_write_is_read(write, encoding, lines_before):
 
 
 @pytest.mark.parametrize(
-    ("content", "line"), [("Köln\n".encode() + "Köln".encode("cp1252"), 2), ("Köln".encode("utf-16-le"), 1)]
+    ("content", "line"),
+    [("Köln\n".encode() + "Köln".encode("cp1252"), 2), ("Köln".encode("utf-16-le"), 1), ("москва".encode("cp1251"), 1)],
 )
-def test_mixed_or_unmarked_encodings_name_the_file_and_the_line(write, content, line):
-    with pytest.raises(SnowballError, match=rf"a\.txt, line {line}: not text in one encoding"):
+def test_other_encodings_name_the_file_and_the_line(write, content, line):
+    with pytest.raises(SnowballError, match=rf"a\.txt, line {line}: not text in UTF-8"):
         read(write("a.txt", content))
 
 
