@@ -1,7 +1,7 @@
 """Read a table of example rows: seeds, negative seeds or gold."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
@@ -159,21 +159,7 @@ def as_examples(seeds: Seeds | None, columns: Sequence[str] | None = None) -> Ex
     elif isinstance(seeds, str | Path):
         examples = read_examples(Path(seeds))
     else:
-        table: Any = seeds
-        rows = (
-            table.astype(object).where(table.notna(), None).to_dict("records")
-            if hasattr(table, "isna")
-            else list(table)
-        )
-        rows = [row._asdict() if hasattr(row, "_asdict") else row for row in rows]
-        if rows and all(isinstance(row, Mapping) for row in rows):
-            names = list(takewhile("confidence".__ne__, rows[0]))  # An earlier table may serve as seeds.
-            examples = Examples.of([cell_text(row.get(name)) for name in names] for row in rows)
-            examples = (
-                replace(examples, columns=tuple(names)) if all(isinstance(one, str) for one in names) else examples
-            )
-        else:
-            examples = Examples.of(rows)
+        examples = _from_memory(seeds)
     if columns is None:
         return examples
     if isinstance(columns, str) or len(columns) != len(examples.columns):
@@ -181,9 +167,22 @@ def as_examples(seeds: Seeds | None, columns: Sequence[str] | None = None) -> Ex
     return replace(examples, columns=tuple(columns))
 
 
+def _from_memory(table: Any) -> Examples:
+    if hasattr(table, "isna"):  # pandas
+        table = table.astype(object).where(table.notna(), None).to_dict("records")
+    rows = [row._asdict() if hasattr(row, "_asdict") else row for row in table]
+    if not (rows and all(isinstance(row, Mapping) for row in rows)):
+        return Examples.of(rows)
+    names = tuple(takewhile("confidence".__ne__, rows[0]))  # An earlier table may serve as seeds.
+    examples = Examples.of([cell_text(row.get(name)) for name in names] for row in rows)
+    return replace(examples, columns=names) if all(isinstance(name, str) for name in names) else examples
+
+
 def read_seeds(seeds: Seeds | None, negative_seeds: Seeds | None, terms: Mapping[str, str | Path]) -> dict[str, Any]:
     """Return the seeds, negative seeds and lists of terms, from files or rows, under their names in a `RunConfig`."""
     examples = as_examples(seeds)
+    if isinstance(negative_seeds, Iterator):  # It may turn out to be empty.
+        negative_seeds = list(negative_seeds)
     denied = as_examples(None if isinstance(negative_seeds, Sized) and not len(negative_seeds) else negative_seeds)
     lists = [(label, read_terms(Path(path))) for label, path in terms.items()]
     # A header that is taken for a row matches nothing, and does no harm.

@@ -28,7 +28,9 @@ class Workers:
     """The processes that a job may use. None is started until a step is long enough to repay it."""
 
     def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
-        self._jobs = min(jobs or _usable_cores(), MOST_ON_WINDOWS) if os.name == "nt" else jobs or _usable_cores()
+        self._jobs = jobs or _usable_cores()
+        if os.name == "nt":
+            self._jobs = min(self._jobs, MOST_ON_WINDOWS)
         self._result: Callable[[Future], Any] = Future.result
         self._executor: Executor | None = None
         self._resources = ExitStack()

@@ -108,3 +108,7 @@ def test_fit_returns_a_result_whose_saved_model_has_no_word_of_the_corpus(worksp
     saved, own = (one("Oslo-based Norvane AS grew.") for one in (spacy.load("run/model"), nlp))
     assert found(saved) == found(own) != []
     assert saved.to_json()["tokens"] == own.to_json()["tokens"]
+
+
+def test_a_stream_of_negative_seeds_may_be_empty(learn):
+    assert len(learn(TEXTS, SEEDS, negative_seeds=iter([])).rows) == 5

@@ -90,14 +90,14 @@ class PatternLearner(Learner):
         evidence = np.maximum(state.evidence, TRUSTED * state.affirmed[fact] * counts) * ~state.denied[fact]
         if state.round <= 1:  # Later rounds keep it, or it would come to confirm itself.
             self._kind = self._kind_of(state, evidence, seeds, counts)
-        if state.round and state.key is not None:
+        if is_witnessed := state.round > 0 and state.key is not None:
             labels = self._witnessed(state, labels, evidence, counts)
         elif state.key is not None:  # With no witness to balance it, one answer would shift every wording.
             labels = labels.weighted(np.zeros(len(fact)))
         weights, intercept = seeds.weights, seeds.intercept
         if (labels.confirmed + labels.refuted).any():
             weights, intercept = self._corrected(labels, seeds.weights, (intercept, INTERCEPT_PENALTY))
-        if state.round and state.key is not None:
+        if is_witnessed:
             weights = weights + inherited(table, weights, labels)
         weights = np.where(rejected, REJECTED, self._with_accepted(state, weights, intercept))
         scorer, scores = self._scorer(state, np.column_stack([weights, self._kind.weights]), intercept, stances, counts)
