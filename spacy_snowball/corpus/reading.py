@@ -1,5 +1,6 @@
 """Turn paths into documents."""
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -113,7 +114,11 @@ def _read_file(path: Path, layout: Layout, notes: Notes) -> Iterator[Document]:
         if len(html := join_lines(lines, MAX_DOCUMENT_CHARACTERS)) <= MAX_DOCUMENT_CHARACTERS:
             html = pages.main_text(html)
         return iter([Document(str(path), html)])
-    if suffix in TABLE_SUFFIXES or (unnamed and find_header(head[:1], layout.text_field)):
+    if unnamed and (header := find_header(head[:1], layout.text_field)) and re.search("[,;] ", header):
+        raise SnowballError(
+            f"{path} may be prose, or a table with the header {header.strip()[:80]!r}. Save it as .txt or as .csv."
+        )
+    if suffix in TABLE_SUFFIXES or (unnamed and header):
         return table_documents(path, split_rows(path, lines, layout.text_field), layout)
     if suffix in MARKDOWN_SUFFIXES:
         return iter([Document(str(path), pages.markdown_text(join_lines(lines, MAX_DOCUMENT_CHARACTERS)))])

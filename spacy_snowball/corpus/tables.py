@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import SnowballError
-from ..progress import logger
 from .files import peek, read_lines, suffix_of
 from .records import JSON_SUFFIXES, looks_like_json, read_json, records_in
 from .sheets import WORKBOOK_SUFFIXES, NumberedRow, cell_text, read_sheets, restore, split_rows
@@ -33,7 +32,7 @@ def read_terms(path: Path) -> list[str]:
 def read_table(path: Path) -> tuple[list[NumberedRow], bool]:
     """Return the rows that hold something, cleaned, and whether the format says that the first is a header."""
     if suffix_of(path) in WORKBOOK_SUFFIXES:
-        return _best_sheet(path), False
+        return _only_table(path), False
     head, lines = peek(read_lines(path))
     if suffix_of(path) in JSON_SUFFIXES or looks_like_json(head):
         return _json_table(path, list(read_json(path, lines)))
@@ -67,13 +66,16 @@ def _is_comment(cells: list[str]) -> bool:
     return cells[0].startswith("# ") or (cells[0].startswith("#") and not any(cells[1:]))
 
 
-def _best_sheet(path: Path) -> list[NumberedRow]:
-    """Take the first sheet that has two columns, since a sheet of notes may come before it."""
+def _only_table(path: Path) -> list[NumberedRow]:
+    """Return the sheet that has two columns. Sheets of one column beside it are notes."""
     sheets = {name: tidy(rows) for name, rows in read_sheets(path, as_shown=True)}
-    name = max(sheets, key=lambda name: any(sum(map(bool, row.cells)) > 1 for row in sheets[name]), default="")
-    if len(sheets) > 1:
-        logger.warning(f"{path} has {len(sheets)} sheets; only {name!r} was read.")
-    return sheets.get(name, [])
+    tables = {name: rows for name, rows in sheets.items() if any(sum(map(bool, row.cells)) > 1 for row in rows)}
+    if len(tables := tables or sheets) > 1:
+        raise SnowballError(
+            f"{path} has a table on each of the sheets {', '.join(map(repr, tables))}. "
+            "Hide the others, or save the one that you mean as CSV."
+        )
+    return next(iter(tables.values()), [])
 
 
 def _json_table(path: Path, values: list[tuple[int, Any]]) -> tuple[list[NumberedRow], bool]:

@@ -3,6 +3,7 @@
 import csv
 import io
 import os
+import re
 from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -17,6 +18,9 @@ from .folder import locked
 ANSWERS_FORMAT = "1"
 YES, NO, UNDO = "yes", "no", "undo"
 _HEADER = ("kind", "verdict", "subject")
+_HEADER_LINE = re.compile(rb'(?im)^(?:\xef\xbb\xbf)?"?kind"? *([,;\t]) *"?verdict')
+# A line that has a verdict is never taken for a title, however wrong the rest of it is.
+_ANSWER = re.compile(rb"(?i)\W*(?:row|pattern|same|sample|format)\W|.*[,;\t]\W*(?:yes|no|undo)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +84,9 @@ class Answers:
             return history
         is_longer = data.startswith(known) and known.endswith(b"\n")
         done, history = (len(known.splitlines()), history.copy()) if is_longer else (0, [])
-        for number, line in enumerate(data.splitlines()[done:], done + 1):
+        lines = data.splitlines()
+        titles = next((n for n, line in enumerate(lines) if _HEADER_LINE.match(line) or _ANSWER.match(line)), 0)
+        for number, line in list(enumerate(lines, 1))[max(done, titles) :]:
             try:
                 if answer := self._parse(line, delimiter):
                     _apply(answer, history)
@@ -135,7 +141,7 @@ class Answers:
         data = self.path.read_bytes() if self.path.exists() else b""
         if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
             raise SnowballError(f'{self.path} is in UTF-16, so answers cannot be added. Save it as "CSV UTF-8".')
-        delimiter = next((mark for mark in ";\t" if f"kind{mark}".encode() in data[:20].replace(b'"', b"")), ",")
+        delimiter = header[1].decode() if (header := _HEADER_LINE.search(data)) else ","
         last = data[max(data.rfind(b"\n"), data.rfind(b"\r")) + 1 :]
         if last.startswith(b'"'):
             try:

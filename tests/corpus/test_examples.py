@@ -34,11 +34,10 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(write, content):
     assert read_examples(write("seeds.csv", content)) == CLEAN
 
 
-def test_a_workbook_is_read_from_its_first_table_with_numbers_as_typed(write_workbook, caplog):
+def test_a_workbook_is_read_from_its_table_with_numbers_as_typed(write_workbook):
     path = write_workbook("s.xlsx", Notes=[["Read me"]], Seeds=[["Founded"], [], ["firm", "year"], ["Acme", 1998]])
 
     assert read_examples(path) == Examples(("firm", "year"), (("Acme", "1998"),))
-    assert "only 'Seeds' was read" in caplog.text
 
 
 def test_only_the_apostrophe_that_guards_a_formula_is_removed(write):
@@ -126,3 +125,11 @@ def test_terms_are_whole_lines(write):
 def test_an_empty_list_of_terms_is_refused(write):
     with pytest.raises(SnowballError, match="one term a line"):
         read_terms(write("terms.txt", "# none yet\n"))
+
+
+def test_a_workbook_may_have_a_sheet_of_notes_but_not_a_second_table(write_workbook):
+    seeds, old = [["firm", "city"], ["Acme", "Oslo"]], [["firm", "city"], ["Bolt", "Ulm"]]
+
+    assert read_examples(write_workbook("a.xlsx", Notes=[["To do"]], New=seeds)).rows == (("Acme", "Oslo"),)
+    with pytest.raises(SnowballError, match="each of the sheets 'Old', 'New'"):
+        read_examples(write_workbook("b.xlsx", Old=old, New=seeds))

@@ -131,3 +131,11 @@ def test_a_decompression_bomb_is_refused_before_its_first_document(write, monkey
 
     with pytest.raises(SnowballError, match="decompresses to more than its limit"):
         next(read_corpus([write(name, lzma.compress(b'{"text": "a"}\n' * 100_000))]))
+
+
+def test_a_first_line_that_could_be_prose_or_a_header_is_not_guessed_at(write):
+    prose = "Images, text, and sound are sold by Acme.\nIt grew, and grew.\n"
+
+    assert [text for _, text in read(write("story.txt", prose))] == [prose]
+    with pytest.raises(SnowballError, match="story may be prose, or a table"):
+        read(write("story", prose))

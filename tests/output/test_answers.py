@@ -63,6 +63,8 @@ def test_a_line_torn_at_any_byte_loses_nothing_else_and_invents_nothing(path):
         "row, Yes, Calder, Zürich",
         "# checked\n\nrow,yes,Calder,Zürich\n",
         "\ufeffkind;verdict;subject;;\r\nformat;1;;;\r\nrow;yes;Calder;Zürich;\r\n;;;;\r\n",
+        "sep=;\r\nMy answers;;\r\n;;\r\nKind;Verdict;Subject\r\nrow;yes;Calder;Zürich\r\n",
+        "row,yes,Calder,Zürich\nkind,verdict,subject\n",
         "kind\tverdict\tsubject\nrow\tyes\tCalder\tZürich\n",
     ],
 )
