@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import SnowballError
 from ..progress import Notes
-from .files import suffix_of
+from .files import find_files, suffix_of
 from .reading import SUFFIXES, checked, read_corpus, record_of
 from .records import Document, Layout, to_document
 
@@ -85,3 +85,8 @@ def documents_of(
 ) -> Iterator[Document]:
     read = corpus.read if isinstance(corpus, Texts) else partial(read_corpus, corpus)
     return read(text_field=text_field, span_group=span_group)
+
+
+def files_of(corpus: Sequence[str] | Texts) -> Iterator[Path]:
+    if not isinstance(corpus, Texts):
+        yield from find_files(corpus, {*SUFFIXES, ""}, Notes())

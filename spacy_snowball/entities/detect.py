@@ -11,7 +11,7 @@ import numpy as np
 
 from ..corpus.passages import passages, readable
 from ..corpus.records import Document, LinkedEntity
-from ..execution.cache import digest
+from ..execution.cache import digest, stage, stage_key
 from ..execution.pipelines import Pipeline
 from ..execution.shards import ShardedCorpus
 from ..execution.workers import seldom_collected
@@ -45,6 +45,8 @@ SCANNED_CHARACTERS_A_SECOND = 4_000_000
 MARKED_CHARACTERS_A_SECOND = 2_000_000
 TAGGED_CHARACTERS_A_SECOND = 80_000
 WINDOWS_A_SECOND = 2_000
+# A look costs as much as finding and pairing thirty phrases, so the tagger's share of a large run is about a tenth.
+FEWEST_LOOKS, PHRASES_FOR_A_LOOK = 8_000, 200
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -75,7 +77,8 @@ def find_mentions(corpus: ShardedCorpus, tagging: Tagging) -> list[MentionTable]
     """Return each shard's mentions."""
     finder = _MentionFinder(corpus, tagging)
     # A name's label depends on the whole corpus. The tagger's answers, which are the costly part, do not.
-    key = digest(tagging, [shard.key for shard in corpus.shards])
+    earlier = [stage_key(function) for function in (scan_shard, label_windows, tag_documents)]
+    key = digest(tagging, earlier, [shard.key for shard in corpus.shards])
     tables = corpus.map(
         mark_shard,
         finder.arguments,
@@ -133,7 +136,8 @@ class _MentionFinder:
     def _names(self) -> dict[Phrase, tuple[Name, ...]]:
         labeler = NameLabeler(self._scanned[1], self._tagging.lexicon)
         if not self._tagging.everything:
-            return labeler.names(partial(self._poll, labeler))
+            phrases = sum(len(scanned.places) for scanned in self._scanned[0])
+            return labeler.names(partial(self._poll, labeler), max(FEWEST_LOOKS, phrases // PHRASES_FOR_A_LOOK))
         return labeler.names_from_entities(
             (plain(document.text, self._tagging.lexicon), scan, tagged[n])
             for shard, scanned, tagged in zip(self._corpus.shards, self._scanned[0], self._tagged, strict=True)
@@ -238,6 +242,7 @@ def mark(
     return MarkedText(text, starts, sorted({*found, *others, *references}), as_given=names is None)
 
 
+@stage(version=1)
 def mark_shard(
     documents: Sequence[Document],
     lexicon: Lexicon,
@@ -247,7 +252,7 @@ def mark_shard(
     extra: Tagged,
     sources: MentionSources,
 ) -> tuple[Any, ...]:
-    """Return the shard's `MentionTable`."""
+    """Return the shard's `MentionTable`. The version also stands for the way that `names` are labelled."""
 
     def marked() -> Iterator[MarkedText]:
         for n, (document, scan) in enumerate(

@@ -1,16 +1,18 @@
 """Give each distinct name one label for the whole corpus, asking the tagger as little as possible."""
 
 import re
+import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from ..corpus.records import LinkedEntity
 from ..lang.lexicon import Lexicon
-from ..lang.text import caseless
-from .cues import SecondOpinion, cues_of
+from ..lang.text import caseless, checksum
+from .cues import MOST_DOUBT, Cue, CueModel, cues_of, second_opinion
 from .mentions import ADJECTIVE, ORGANIZATION, PERSON, PLACE, PLACES, UNKNOWN
 from .phrases import SAMPLES, Phrase, PhraseCounts, Scan, locate
 from .segment import POSSESSIVE, Segment, Segmenter
@@ -18,6 +20,7 @@ from .tagger import label_at
 
 # Documents that a name must stand in to be worth more than one look.
 FREQUENT = 4
+SHARE_OF_THE_FREQUENT = 1 / 3  # of all looks, at most
 # A word settles the names that it starts or ends once this many have voted, and this share of them alike.
 MIN_PRECEDENTS, MIN_AGREEMENT = 3, 0.85
 # A name of a few words is a person's if a title leads this share of its uses,
@@ -50,6 +53,7 @@ class NameLabeler:
         self._terms, self._surroundings = phrase_counts.terms, phrase_counts.surroundings
         self._first_names: set[str] = set()
         self._guessed: set[str] = set()
+        self._odds: Mapping[str, Sequence[float]] = {}
         self._segmenter = Segmenter(phrase_counts, lexicon)
         self.segments: dict[Phrase, list[Segment]] = dict(self._segmenter)
         self._counts: Counter[str] = Counter()
@@ -65,29 +69,30 @@ class NameLabeler:
             if len(words) > 1 and words[-1] in lexicon.legal_forms:
                 self._standing[self._folded[name]] += self._counts[name]
 
-    def names(self, poll: Poll) -> dict[Phrase, tuple[Name, ...]]:
-        """Settle names by rule, then poll the frequent ones, whose votes settle many of the rare ones."""
+    def names(self, poll: Poll, looks: int = sys.maxsize) -> dict[Phrase, tuple[Name, ...]]:
+        """Settle names by rule, then poll the frequent ones, whose votes settle many of the rare ones.
+
+        The rest of about so many `looks` go where the corpus's own cues would get the most mentions wrong.
+        """
         labels = {name: label for name in self._counts if (label := self._by_rule(name)) is not None}
         frequent = [name for name, count in self._counts.items() if count >= FREQUENT and name not in labels]
+        frequent = _highest(frequent, self._counts, int(SHARE_OF_THE_FREQUENT * looks) // (SAMPLES - 1))
         votes = dict(poll(dict.fromkeys(frequent, SAMPLES - 1)))
         votes |= poll({name: SAMPLES for name in frequent if len(votes.get(name, ())) > 1})
         labels |= self._by_vote(frequent, votes)
-        precedents = self._precedents(labels)
-        for name, words in self._words.items():
-            if len(words) > 1 and name not in labels:
-                label = precedents.get((-1, words[-1])) or self._by_given_name(words) or precedents.get((0, words[0]))
-                labels |= {name: label} if label else {}
+        labels |= self._by_likeness(labels)
         rare = [name for name in self._counts if name not in labels]
-        labels |= self._by_vote(rare, poll(dict.fromkeys(rare, 1)))
-        self._guessed = set(rare)
-        self._second_opinion = SecondOpinion(self._cues(), labels)
+        cues = CueModel(self._cues())
+        doubts = cues.doubts(labels)
+        stakes = {name: doubts.get(name, MOST_DOUBT) * self._counts[name] for name in rare}
+        asked = _highest(rare, stakes, looks - (SAMPLES - 1) * len(frequent))
+        labels |= dict.fromkeys(rare, UNKNOWN) | self._by_vote(asked, poll(dict.fromkeys(asked, 1)))
+        self._guessed, self._odds = set(rare), cues.log_odds(labels)
         people = (words for name, words in self._words.items() if labels[name] == PERSON and len(words) > 1)
         self._first_names = {word for word, count in Counter(words[0] for words in people).items() if count > 1}
         self._first_names.update(self._lexicon.genders)
-        return {
-            phrase: tuple(self._name(segment, labels[segment.text]) for segment in segments)
-            for phrase, segments in self.segments.items()
-        }
+        name_of = cache(lambda segment: self._name(segment, labels[segment.text]))
+        return {phrase: tuple(map(name_of, segments)) for phrase, segments in self.segments.items()}
 
     def names_from_entities(
         self, tagged: Iterable[tuple[str, Scan, Sequence[LinkedEntity]]]
@@ -112,11 +117,12 @@ class NameLabeler:
             return Name(segment.start, segment.end, segment.text, PLACE, standing, False)
         is_guessed = segment.text in self._guessed and not standing
         label = ORGANIZATION if self._is_doubtful(segment, label) else label
-        if is_guessed and label not in (UNKNOWN, ADJECTIVE) and not any(map(str.isdigit, segment.text)):
-            label = self._second_opinion(segment.text, label)
+        is_open = is_guessed and label not in (UNKNOWN, ADJECTIVE) and segment.text in self._odds
+        if is_open and not any(map(str.isdigit, segment.text)):
+            label = second_opinion(self._odds[segment.text], label)
         return Name(segment.start, segment.end, segment.text, label, standing, is_guessed and label != UNKNOWN)
 
-    def _cues(self) -> dict[str, list[tuple[str, str]]]:
+    def _cues(self) -> Iterator[tuple[str, list[Cue]]]:
         """Return the cues of one mention of each name that is a whole phrase."""
         seen = (
             (around, found[0].text, phrase.text)
@@ -128,7 +134,16 @@ class NameLabeler:
             for (_, before, after), name, phrase in sorted(seen, reverse=True)
             if phrase.removesuffix(POSSESSIVE) == name
         }
-        return {name: cues_of(name, *around) for name, around in chosen.items()}
+        return ((name, cues_of(name, *around)) for name, around in chosen.items())
+
+    def _by_likeness(self, labels: Mapping[str, str]) -> dict[str, str]:
+        precedents = self._precedents(labels)
+        found = {
+            name: precedents.get((-1, words[-1])) or self._by_given_name(words) or precedents.get((0, words[0]))
+            for name, words in self._words.items()
+            if len(words) > 1 and name not in labels
+        }
+        return {name: label for name, label in found.items() if label}
 
     def _by_given_name(self, words: Sequence[str]) -> str | None:
         if words[-1] in self._lexicon.name_suffixes and not any(map(self._segmenter.is_common, words[:-1])):
@@ -208,3 +223,7 @@ class NameLabeler:
 
     def _is_common(self, name: str) -> bool:
         return all(map(self._segmenter.is_common, self._words[name]))
+
+
+def _highest(names: Iterable[str], scores: Mapping[str, float], count: int) -> list[str]:
+    return sorted(names, key=lambda name: (-scores[name], checksum(name)))[:count]

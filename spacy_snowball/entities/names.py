@@ -141,7 +141,7 @@ def _lies_in(inner: Found, outer: Found, next_character: str, lexicon: Lexicon) 
         # Two states are a list, but "Washington, D.C." and "Paris, Texas" are not.
         is_namesake = container.extent == Extent.REGION and (known.extent == Extent.CITY or outer.text.endswith("."))
         return container.key in known.within or (is_namesake and (is_certain or known.extent != container.extent))
-    if inner.label == ADJECTIVE or words[-1] in lexicon.legal_forms or words[-1] in lexicon.organization_endings:
+    if inner.label == ADJECTIVE or words[-1] in lexicon.company_endings:
         return False
     return inner.label in (PLACE, UNKNOWN) or (container.extent == Extent.REGION and (is_certain or len(words) == 1))
 

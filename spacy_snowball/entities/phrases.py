@@ -1,21 +1,32 @@
 """Find runs of capitalised words, the raw material of names, and count them over a corpus."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
-from itertools import pairwise
+from functools import cache, lru_cache
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import regex
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints, first_of_each, pair_codes
 from ..corpus.records import Document
+from ..execution.cache import stage
 from ..lang.lexicon import Lexicon
 from ..lang.sentences import opens_sentence, sentence_starts
-from ..lang.text import GLUE, any_of, checksum, composed, is_sentence_case, one_line, plain, without_tickers
+from ..lang.text import (
+    GLUE,
+    NAMES_REMEMBERED,
+    any_of,
+    checksum,
+    composed,
+    is_sentence_case,
+    one_line,
+    plain,
+    without_tickers,
+)
 
 MAX_WORDS, MAX_PARTNERS = 16, 5
 _WORD = re.compile(r"[^\s\ufeff\u200b]+")  # The same words in a text as in its plain form.
@@ -43,21 +54,56 @@ def capitals_tell(document: Document) -> bool:
 def scan(text: str, lexicon: Lexicon) -> Scan:
     """Cut a plain text into sentences, and find their phrases."""
     text = without_tickers(text, lexicon)
-    starts, find = sentence_starts(text, lexicon), _phrase_pattern(lexicon).finditer
+    starts, find = sentence_starts(text, lexicon), _stretch_pattern(lexicon).finditer
     phrases = []
     for start, end in pairwise(starts):
-        for n, found in enumerate(find(text, start, end)):
-            first, last = found.span()
-            opens = (n == 0 and opens_sentence(text, start, first)) or text[first - 1] == '"'
-            phrases.append((Phrase(composed(" ".join(found[0].split())), opens), first, last))
+        done, opens = start, True
+        for stretch in find(text, start, end):
+            first, last = stretch.span()
+            if first > done and text[first - 1] != " ":  # "eBay"
+                first = max(text.rfind(" ", done, first) + 1, done)
+            opens = opens and (first == start or opens_sentence(text, start, first))
+            for phrase, begin, stop in _phrases_in(text[first:last], opens, lexicon):
+                phrases.append((phrase, first + begin, first + stop))
+                opens = False
+            done = last
     return Scan(starts, phrases)
+
+
+@lru_cache(maxsize=NAMES_REMEMBERED)
+def _phrases_in(stretch: str, opens: bool, lexicon: Lexicon) -> list[tuple[Phrase, int, int]]:
+    phrases = []
+    for found in _phrase_pattern(lexicon).finditer(stretch):
+        start, end = found.span()
+        opens = (opens and opens_sentence(stretch, 0, start)) or stretch.endswith('"', 0, start)
+        phrases.append((Phrase(composed(" ".join(found[0].split())), opens), start, end))
+        opens = False
+    return phrases
 
 
 def locate(text: str, start: int, end: int, first_word: int, last_word: int) -> tuple[int, int]:
     """Return the offsets of some of the words of the phrase from `start` to `end`, without a possessive."""
-    words = list(_WORD.finditer(text, start, end))
+    begin, stop = _extent(text[start:end], first_word, last_word)
+    return start + begin, start + stop
+
+
+@lru_cache(maxsize=NAMES_REMEMBERED)
+def _extent(phrase: str, first_word: int, last_word: int) -> tuple[int, int]:
+    words = list(_WORD.finditer(phrase))
     first, last = words[first_word], words[last_word - 1]
     return first.start(), last.start() + len(last[0].removesuffix(",").removesuffix("'s"))
+
+
+@cache
+def _stretch_pattern(lexicon: Lexicon) -> re.Pattern[str]:
+    """Match, from its first capital, a stretch of words that surely holds any phrase whole.
+
+    This is quick, and stretches recur, so the exact pattern seldom has to run.
+    """
+    capital, other = r"[^\s\0-@\[-\x7f]", r"[!-@\[-~\0]"  # Any character beyond ASCII may be a capital.
+    first = r"[^\s\0-/:-@\[-\x7f](?:(?<![0-9])|[0-9]{0,2}(?:st|nd|rd|th)\s+)\S*+"
+    links = any_of(lexicon.of_words | lexicon.definite_articles | lexicon.and_words | lexicon.name_particles | {"&"})
+    return re.compile(rf"{first}(?:\s++(?:(?:{links}|\d\S*+)\s++){{0,4}}(?:{other}*+{capital}|plc)\S*+)*+")
 
 
 @cache
@@ -123,48 +169,47 @@ class ShardScan(NamedTuple):
             yield Scan(self.sentence_starts[start:next_start].tolist(), places) if next_start > start else None
 
 
+@stage(version=1)
 def scan_shard(documents: Sequence[Document], lexicon: Lexicon) -> tuple[Any, ...]:
     """Return the shard's `ShardScan`, and its part of the `PhraseCounts`."""
-    numbers: dict[Phrase, int] = {}
-    counts: Counter[int] = Counter()
+    numbers: dict[Phrase, int] = defaultdict(count().__next__)
     words: Counter[str] = Counter()
     terms: set[str] = set()
-    places: list[int] = []
-    samples: list[int] = []
-    starts: list[int] = []
-    bounds = [(0, 0)]
-    surroundings: dict[int, tuple[int, str, str]] = {}
-    for document_number, document in enumerate(documents):
-        if capitals_tell(document):
-            text = plain(document.text, lexicon)
-            words.update(set(filter(str.islower, composed(text).split())))
+    texts, found, starts, bounds = [], [], [], [(0, 0)]
+    for document in documents:
+        texts.append(text := plain(document.text, lexicon) if capitals_tell(document) else "")
+        if text:
+            words.update(set(composed(text).split()))
             terms.update(common_terms(text))
-            found = scan(text, lexicon)
-            starts += found.sentence_starts
-            last_place = {}
-            for phrase, start, end in found.phrases:
-                places += (number := numbers.setdefault(phrase, len(numbers)), start, end)
-                last_place[number] = phrase.text, start, end
-            counts.update(last_place.keys())
-            # The document itself says what its short forms stand for.
-            short_forms = _outer_words(text for text, _, _ in last_place.values())
-            lot = checksum(text)
-            for number, (phrase_text, start, end) in last_place.items():
-                if phrase_text.removesuffix("'s") not in short_forms:
-                    samples += (lot, start, end, document_number, number)
-                    if number not in surroundings or lot < surroundings[number][0]:
-                        surroundings[number] = lot, text[max(start - AROUND, 0) : start], text[end : end + AROUND]
-        bounds.append((len(places) // 3, len(starts)))
-    packed = ShardScan(
-        list(numbers),
-        np.array(places, np.int32).reshape(-1, 3),
-        np.array(starts, np.int32),
-        np.array(bounds),
-        _first_by_lot(np.array(samples, np.int64).reshape(-1, 5)),
-        [n for n, document in enumerate(documents) if document.spans is None and bounds[n][1] == bounds[n + 1][1]],
-    )
-    lower_case = {word: words[word] for word in sorted(filter(str.isalpha, words))}
-    return packed, list(counts.values()), lower_case, sorted(terms), list(surroundings.items())
+            scanned = scan(text, lexicon)
+            starts += scanned.sentence_starts
+            found += scanned.phrases
+        bounds.append((len(found), len(starts)))
+    places = np.array([x for phrase, start, end in found for x in (numbers[phrase], start, end)], np.int32)
+    places, phrases = places.reshape(-1, 3), list(numbers)
+    # Each document's last place of each phrase stands for the others.
+    document_of = np.repeat(np.arange(len(documents)), np.diff(np.array(bounds)[:, 0]))
+    last = len(places) - 1 - first_of_each(document_of[::-1], places[::-1, 0])[::-1]
+    shown = last[~_is_short_form(phrases, places[last, 0], document_of[last])]
+    lots = np.array(list(map(checksum, texts)), np.int64)[document_of[shown]]
+    samples = _first_by_lot(np.column_stack([lots, places[shown, 1:], document_of[shown], places[shown, 0]]))
+    surroundings = [
+        (phrase, (lot, texts[n][max(start - AROUND, 0) : start], texts[n][end : end + AROUND]))
+        for lot, start, end, n, phrase in samples[first_of_each(samples[:, -1])].tolist()
+    ]
+    untold = [n for n, document in enumerate(documents) if document.spans is None and not texts[n]]
+    packed = ShardScan(phrases, places, np.array(starts, np.int32), np.array(bounds), samples, untold)
+    lower_case = {word: words[word] for word in sorted(filter(str.isalpha, filter(str.islower, words)))}
+    return packed, np.bincount(places[last, 0]).tolist(), lower_case, sorted(terms), surroundings
+
+
+def _is_short_form(phrases: Sequence[Phrase], phrase: Ints, document: Ints) -> Bools:
+    """Mark the places of a word that begins or ends a longer phrase of its document, which says what it stands for."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    spellings = (one for text, _ in phrases for one in (text, text.partition(" ")[0], text.rpartition(" ")[2]))
+    spelled = np.array([numbers[one.removesuffix("'s")] for one in spellings], int).reshape(-1, 3)
+    whole, first, last = (pair_codes(document, column) for column in spelled[phrase].T)
+    return np.isin(whole, np.append(first[first != whole], last[first != whole]))
 
 
 def _first_by_lot(samples: Ints) -> Ints:
@@ -187,10 +232,6 @@ def add_up(scanned: Iterable[Sequence[Any]]) -> tuple[list[ShardScan], PhraseCou
             phrase_counts.surroundings[phrases[number]] = min(known, around)
         shards.append(ShardScan(phrases, *arrays))
     return shards, phrase_counts
-
-
-def _outer_words(phrases: Iterable[str]) -> set[str]:
-    return {words[end].removesuffix("'s") for words in map(str.split, phrases) if len(words) > 1 for end in (0, -1)}
 
 
 # Two letters are too often something else's initials as well.

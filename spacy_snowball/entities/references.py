@@ -23,19 +23,27 @@ def find_references(text: str, starts: Sequence[int], names: Sequence[Mention], 
     """Return the references in a plain text, given its names in order. Where two names fit equally, there is none."""
     # A name in brackets is a source or an alias, not what the text is about.
     named = [one for one in names if _kind(one.label) and text[one.start - 1 : one.start] != "("]
-    cues = list(_patterns(lexicon)[0].finditer(text, named[0].end)) if named else []
+    found = _patterns(lexicon)[0].finditer(text, named[0].end) if named else ()
+    cues = [_Cue(cue.start() + 1, *cue.span(cue.lastindex or 0)) for cue in found]
     if not cues:
         return []
     discourse, references, read = _Discourse(text, starts, named[0], lexicon), [], 0
     for cue in cues:
-        while read < len(named) and named[read].start < cue.end():
+        while read < len(named) and named[read].start < cue.end:
             discourse.hear(named[read], named[read + 1 : read + 2])
             read += 1
-        start, end = cue.span(cue.lastindex or 0)
-        if start >= named[read - 1].end and (name := discourse.referent(cue, named[read - 1])):
-            references.append(name._replace(start=start, end=end, refers=True))
-            discourse.hear(references[-1], (), cue.start())
+        if cue.head >= named[read - 1].end and (name := discourse.referent(cue, named[read - 1])):
+            references.append(Mention(cue.head, cue.end, name.label, name.name, True, name.id))
+            discourse.hear(references[-1], (), cue.start)
     return references
+
+
+class _Cue(NamedTuple):
+    """The offsets of a pronoun, or of a description and its noun."""
+
+    start: int
+    head: int
+    end: int
 
 
 @cache
@@ -68,21 +76,20 @@ class _Discourse:
     def hear(self, name: Mention, following: Sequence[Mention], phrase_start: int | None = None) -> None:
         kind, sentence = _kind(name.label), bisect_right(self._starts, name.start) - 1
         start = name.start if phrase_start is None else phrase_start
-        heard = _Heard(name, sentence, None)
-        is_first = self._first.setdefault(kind, name) is name
-        if self._first[kind].name != name.name:
+        first, rival = self._first.setdefault(kind, name), None
+        if first.name != name.name:
             self._is_ambiguous.add(kind)
         leads = sentence > self._led and leads_sentence(self._text, self._starts[sentence], start, self._lexicon)
-        if leads or (is_first and (kind == ORGANIZATION or name is self._topic)):
+        if leads or (first is name and (kind == ORGANIZATION or name is self._topic)):
             if following and self._text[name.end : following[0].start].strip() in self._lexicon.conjunctions:
-                heard = heard._replace(rival=following[0])
-            self._subjects[kind].append(heard)
+                rival = following[0]
+            self._subjects[kind].append(_Heard(name, sentence, rival))
             self._led = sentence
         if kind == PERSON:
-            self._heard.append(heard)
+            self._heard.append(_Heard(name, sentence, rival))
 
-    def referent(self, cue: re.Match[str], last: Mention) -> Mention | None:
-        sentence, word = bisect_right(self._starts, cue.start()) - 1, cue[cue.lastindex or 0].lower()
+    def referent(self, cue: _Cue, last: Mention) -> Mention | None:
+        sentence, word = bisect_right(self._starts, cue.start) - 1, self._text[cue.head : cue.end].lower()
         if word not in self._lexicon.pronouns:
             return self._described(cue, self._lexicon.kinds[word], sentence, last)
         if (gender := self._lexicon.pronouns[word]) == NEUTER:
@@ -91,21 +98,23 @@ class _Discourse:
             self._genders[person.name] = gender
         return person
 
-    def _described(self, cue: re.Match[str], label: str, sentence: int, last: Mention) -> Mention | None:
+    def _described(self, cue: _Cue, label: str, sentence: int, last: Mention) -> Mention | None:
         kind = _kind(label)
         earlier = (one for one in reversed(self._subjects[kind]) if one.sentence < sentence)
         # In "Acme, the Oslo company" the name is at hand, and the noun adds nothing.
-        if (subject := next(earlier, None)) is None or _APPOSITION.fullmatch(self._text, last.end, cue.start()):
+        if (subject := next(earlier, None)) is None or _APPOSITION.fullmatch(self._text, last.end, cue.start):
             return None
         # Further on in a sentence it may as well be the object: "Acme agreed to buy the Oslo company".
-        is_main = subject.name.name == self._first[kind].name and (self._topic or len(cue[0].split()) == 2)
+        is_main = subject.name.name == self._first[kind].name and (
+            self._topic or len(self._text[cue.start : cue.end].split()) == 2
+        )
         is_clear = is_main or kind not in self._is_ambiguous
-        is_subject = is_clear or leads_sentence(self._text, self._starts[sentence], cue.start(), self._lexicon)
+        is_subject = is_clear or leads_sentence(self._text, self._starts[sentence], cue.start, self._lexicon)
         return subject.name if is_subject and not subject.rival else None
 
-    def _thing(self, cue: re.Match[str], sentence: int) -> Mention | None:
+    def _thing(self, cue: _Cue, sentence: int) -> Mention | None:
         latest = [subjects[-1] for kind, subjects in self._subjects.items() if subjects and kind != PERSON]
-        if not latest or _patterns(self._lexicon)[1].match(self._text, cue.start()):
+        if not latest or _patterns(self._lexicon)[1].match(self._text, cue.start):
             return None
         subject = max(latest, key=lambda one: one.name.start)
         if subject.sentence < sentence - 1:
@@ -144,12 +153,7 @@ def _patterns(lexicon: Lexicon) -> tuple[re.Pattern[str], regex.Pattern[str]]:
     determiners = either_case(lexicon.definite_articles | lexicon.demonstratives)
     named = rf"""\s+(?:(?:{any_of(lexicon.of_words)})\s+)?"?[A-Z]"""  # "the city of Ulm"
     description = rf"(?:{determiners})\s+(?:{described})??({any_of(lexicon.kinds)})\b(?!-|{named})"
-    initials = "".join(
-        {word[0] + word[0].upper() for word in (*lexicon.pronouns, *lexicon.definite_articles, *lexicon.demonstratives)}
-    )
-    reference = (
-        rf"\b(?=[{''.join(sorted(initials)) or ' '}])(?:{description}|({either_case(lexicon.pronouns)})\b(?![-']))"
-    )
+    reference = rf"\W(?:{description}|({either_case(lexicon.pronouns)})\b(?![-']))"
     clause = rf"\s+(?:{any_of(lexicon.copulas)})\s+(?:\w+\s+){{1,2}}(?:{any_of(lexicon.complementizers)})\b"
     possessive = rf"(?!(?i:{any_of(lexicon.possessives)})\b)"
     empty = rf"{possessive}(?:\w+(?:{clause}|\s*[,.;:]|\s+(?:{any_of(lexicon.prepositions | lexicon.articles)})\b))"

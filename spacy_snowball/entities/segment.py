@@ -62,8 +62,7 @@ def cut(phrase: str, lexicon: Lexicon) -> list[Chunk]:
 
 
 def _opens_person(words: list[str], lexicon: Lexicon) -> bool:
-    is_firm = not lexicon.legal_forms.isdisjoint(words) or not lexicon.organization_endings.isdisjoint(words)
-    return len(words) > 1 and words[0] in lexicon.genders and not is_firm
+    return len(words) > 1 and words[0] in lexicon.genders and lexicon.company_endings.isdisjoint(words)
 
 
 def _carries_on(word: str, lexicon: Lexicon) -> bool:
@@ -83,15 +82,13 @@ def _is_filler(n: int, start: int, words: list[str], written: list[str], lexicon
         return is_heading and word not in lexicon.and_words | lexicon.of_words | lexicon.legal_forms
     if n > start:
         return is_date or word in lexicon.definite_articles
-    leads_company = len(words) > n + 1 and words[n + 1] in lexicon.legal_forms | lexicon.organization_endings
+    leads_company = len(words) > n + 1 and words[n + 1] in lexicon.company_endings
     return word in lexicon.articles or not leads_company
 
 
 def _titles(words: list[str], written: list[str], lexicon: Lexicon) -> list[bool]:
     is_title = [word.rpartition("-")[2] in lexicon.titles or word.replace("-", " ") in lexicon.titles for word in words]
-    if (words[-1] in lexicon.legal_forms or words[-1] in lexicon.organization_endings) and lexicon.of_words.isdisjoint(
-        words
-    ):
+    if words[-1] in lexicon.company_endings and lexicon.of_words.isdisjoint(words):
         is_title[0] = False  # "Cardinal Savings Bank"
     for n, word in enumerate(words[:-1]):
         follows_name = n and words[n - 1] in lexicon.genders
@@ -109,7 +106,7 @@ def _titles(words: list[str], written: list[str], lexicon: Lexicon) -> list[bool
         is_field = words[n] in lexicon.title_fields and (n == 0 or is_title[n - 1])
         is_title[n] |= is_title[n + 1] and (is_field or words[n] in lexicon.title_modifiers)
         # "President Enterprises Corp" is a company.
-        if words[n + 1] in lexicon.legal_forms or words[n + 1] in lexicon.organization_endings:
+        if words[n + 1] in lexicon.company_endings:
             is_title[n] &= is_title[n + 1]
     return is_title
 

@@ -11,6 +11,7 @@ import regex
 from ..config import TermLists
 from ..corpus.records import Document, LinkedEntity, id_of
 from ..errors import SnowballError
+from ..execution.cache import stage
 from ..execution.pipelines import Pipeline
 from ..lang.lexicon import Lexicon
 from ..lang.sentences import sentence_starts
@@ -37,6 +38,7 @@ def label_at(entities: Iterable[LinkedEntity], start: int, end: int) -> str:
     return label if overlap > 0 else UNKNOWN
 
 
+@stage(version=1)
 def label_windows(
     documents: Sequence[Document], occurrences: Sequence[NameInPhrase], pipeline: Pipeline, lexicon: Lexicon
 ) -> list[str]:
@@ -50,6 +52,7 @@ def label_windows(
     ]
 
 
+@stage(version=1)
 def tag_documents(
     documents: Sequence[Document], numbers: Sequence[tuple[int]], pipeline: Pipeline, lexicon: Lexicon, layer: str
 ) -> list[list[LinkedEntity]]:

@@ -54,14 +54,18 @@ def title_at(text: str, start: int, lexicon: Lexicon) -> tuple[int, int] | None:
 
 def leads_sentence(text: str, sentence_start: int, offset: int, lexicon: Lexicon) -> bool:
     """Does a name stand where a subject does: first, or after an opening such as "In 1990," or "Born in Ulm,"?"""
-    return offset == sentence_start or _patterns(lexicon).lead.fullmatch(text, sentence_start, offset) is not None
+    if offset == sentence_start:
+        return True
+    patterns = _patterns(lexicon)
+    return bool(patterns.lead.fullmatch(text, sentence_start, offset)) and not patterns.governed.match(text, offset)
 
 
 class _Patterns(NamedTuple):
     definition: regex.Pattern[str]
     title: regex.Pattern[str]
-    lead: regex.Pattern[str]
     first_pronoun: regex.Pattern[str]
+    governed: regex.Pattern[str]  # by a preposition
+    lead: re.Pattern[str]
 
 
 @cache
@@ -84,9 +88,9 @@ def _patterns(lexicon: Lexicon) -> _Patterns:
     quoted = r"""(?<="(?:\w+\s)?)[^"\n]{1,80}?(?=[,.]?")"""
     title = rf"(?:(?<=(?P<article>\b(?:{capitalised(lexicon.articles)}))\s))?(?:{quoted}|{words})"
     openers = capitalised(lexicon.function_words - lexicon.articles - lexicon.pronouns.keys())
-    participle = rf"\p{{Lu}}\p{{Ll}}*(?:{any_of(lexicon.participle_endings)})"
+    participle = rf"[A-ZÀ-Þ][a-zß-ÿ]*(?:{any_of(lexicon.participle_endings)})"
     opening = rf"(?:(?:{openers}|{participle})\b(?:[^;]{{0,150}},|[^,;]{{0,20}}\d)?\s+)?"
-    prepositions = rf"(?<!\b(?i:{any_of(lexicon.prepositions - lexicon.subordinators)})\s+(?:(?:{determiners})\s+)?)"
-    lead = rf"\W*+{opening}(?:(?i:{determiners}|{any_of(lexicon.titles)})\.?\s+){{0,3}}\W*{prepositions}"
+    governed = rf"(?<=\b(?i:{any_of(lexicon.prepositions - lexicon.subordinators)})\s+(?:(?:{determiners})\s+)?)"
+    lead = rf"\W*+{opening}(?:(?i:{determiners}|{any_of(lexicon.titles)})\.?\s+){{0,3}}\W*"
     first_pronoun = rf"[.!?]\s+({capitalised(lexicon.pronouns)})\b"
-    return _Patterns(*map(regex.compile, (definition, title, lead, first_pronoun)))
+    return _Patterns(*map(regex.compile, (definition, title, first_pronoun, governed)), re.compile(lead))

@@ -2,36 +2,59 @@
 
 import hashlib
 import os
+import re
+import time
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import Any
+from typing import Any, TypeVar
 
 import srsly
 
+from .. import __version__
+
 CHECKSUM_BYTES = 4
-_CACHED_CODE = ("execution", "lang", "entities", "relations", "roles")
+MAX_BYTES = 10 * 10**9
+# An entry that was used this lately may belong to a run that is still going.
+SECONDS_IN_USE = 6 * 3600
+_COMPUTED, _COPIES = re.compile(r"\w+\.[0-9a-f]{32}"), "copies-"
+
+Stage = TypeVar("Stage", bound=Callable[..., Any])
+# Each file's full path, size and time of change.
+Stamps = Sequence[tuple[str, int, int]]
 
 
 def digest(*parts: object) -> str:
     """Return a key for values whose `repr` is stable. Bytes count as they are."""
-    hasher = hashlib.sha256(_code_digest())
+    hasher = hashlib.sha256()
     for part in parts:
         data = part if isinstance(part, bytes) else repr(part).encode()
         hasher.update(b"%d:%b" % (len(data), data))
     return hasher.hexdigest()[:32]
 
 
-@cache
-def _code_digest() -> bytes:
-    """Any change to the code or data that fills the cache gives new keys, whether or not the version changes."""
-    package = Path(__file__).parent.parent
-    files = (
-        path for folder in _CACHED_CODE for path in (package / folder).rglob("*") if path.suffix in (".py", ".toml")
-    )
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(files))).digest()
+def stage(*, version: int) -> Callable[[Stage], Stage]:
+    """Mark a function whose results are cached. Raise its `version` whenever they change."""
+
+    def marked(function: Stage) -> Stage:
+        function.__dict__["version"] = version
+        return function
+
+    return marked
+
+
+def stage_key(function: Callable[..., Any], *inputs: object) -> str:
+    return f"{function.__name__}.{digest(__version__, function.__dict__.get('version'), *inputs)}"
+
+
+def stamps(paths: Iterable[Path]) -> Stamps:
+    """Return what shows that some files are unchanged, or nothing if one of them cannot be read again."""
+    paths = list(paths)
+    if not all(path.is_file() for path in paths):
+        return ()
+    return tuple((str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in paths)
 
 
 class Cache:
@@ -58,12 +81,35 @@ class Cache:
             return None
         if len(data) <= CHECKSUM_BYTES or data[:CHECKSUM_BYTES] != _checksum(data[CHECKSUM_BYTES:]):
             return None
+        with suppress(OSError):  # The cache may be read-only.
+            os.utime(self._path(key))
         return srsly.msgpack_loads(data[CHECKSUM_BYTES:], use_list=False)
 
     def put(self, key: str, value: Any) -> None:
         """Store plain data and NumPy arrays."""
         data = srsly.msgpack_dumps(value)
         _write_whole(self._path(key), (_checksum(data), data))
+
+    def note_copy(self, keys: Sequence[str], files: Stamps) -> None:
+        """Record that the texts under some keys can be read again from these files."""
+        if files and (key := _COPIES + digest(keys, files)) not in self:
+            self.put(key, (keys, files))
+
+    def prune(self, since: float) -> None:
+        """Drop what was used least lately, and not `since`, until the rest fits. The only copy of a text stays."""
+        # Another run may remove an entry at any moment, and will then prune in our place.
+        with suppress(OSError):
+            entries = {path.name: path.stat() for path in (self.folder / "entries").iterdir()}
+            if (excess := sum(entry.st_size for entry in entries.values()) - MAX_BYTES) <= 0:
+                return
+            notes = filter(None, map(self.get, self.keys_from(_COPIES)))
+            copied = {key for keys, files in notes if stamps(Path(name) for name, *_ in files) == files for key in keys}
+            for key in sorted(entries, key=lambda key: entries[key].st_mtime):
+                if excess <= 0 or entries[key].st_mtime >= min(since, time.time() - SECONDS_IN_USE):
+                    break
+                if key in copied or _COMPUTED.match(key):
+                    self._path(key).unlink()
+                    excess -= entries[key].st_size
 
     def _path(self, key: str) -> Path:
         return self.folder / "entries" / key

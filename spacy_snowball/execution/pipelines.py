@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from ..config import DEFAULT_MODEL
 from ..errors import SnowballError
+from .workers import one_blas_thread
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -59,7 +60,7 @@ class Pipeline:
         needed = needed_by(nlp, components) if self.is_stock or "parser" in components else nlp.pipe_names
         ours = own_components(nlp)
         unused = [name for name in nlp.pipe_names if name not in needed or name in ours]
-        with _ONE_THREAD_AT_A_TIME, nlp.memory_zone():
+        with _ONE_THREAD_AT_A_TIME, one_blas_thread(), nlp.memory_zone():
             for batch in _batches(texts):
                 yield from nlp.pipe(batch, disable=unused, batch_size=len(batch))
 

@@ -1,9 +1,11 @@
 """Hold a corpus on disk in shards, and map cached functions over them."""
 
 import errno
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import srsly
@@ -13,7 +15,7 @@ from ..corpus.records import Document, Entity
 from ..errors import SnowballError
 from ..lang.text import checksum
 from ..progress import tracked
-from .cache import Cache, Memo, Query, digest
+from .cache import Cache, Memo, Query, digest, stage_key, stamps
 from .workers import Workers, seldom_collected
 
 SHARD_CHARACTERS = 1_000_000
@@ -76,7 +78,7 @@ class ShardedCorpus:
 
         `function` is pure, stands at the top of a module and returns plain data; `key(n)` stands for its arguments.
         """
-        keys = [digest(function.__qualname__, shard.key, key(n)) for n, shard in enumerate(self.shards)]
+        keys = [stage_key(function, shard.key, key(n)) for n, shard in enumerate(self.shards)]
         missing = {n: shard for n, shard in enumerate(self.shards) if keys[n] not in self.cache}
         tasks = ((function, self._packed(shard), arguments(n)) for n, shard in missing.items())
         seconds = sum(shard.characters for shard in missing.values()) / characters_a_second
@@ -101,7 +103,7 @@ class ShardedCorpus:
         Answers are cached one by one, so a later run pays only for the questions and documents that are new.
         """
         texts = {n: self._text_digests(self.shards[n]) for n, asked in enumerate(questions) if asked}
-        memo = Memo(self.cache, digest(function.__qualname__, arguments), texts)
+        memo = Memo(self.cache, stage_key(function, arguments), texts)
         new = {n: asked for n in texts if (asked := memo.unanswered(n, questions[n]))}
         tasks = ((function, self._packed(self.shards[n]), (asked, *arguments)) for n, asked in new.items())
         fresh = self.workers.map(_apply, tasks, sum(map(len, new.values())) / questions_a_second)
@@ -160,18 +162,29 @@ def unpack(packed: bytes) -> list[Document]:
 
 @contextmanager
 def stored_corpus(
-    documents: Iterable[Document], resources: Resources, shards: Sequence[Shard] = (), characters: int | None = None
+    documents: Iterable[Document],
+    resources: Resources,
+    shards: Sequence[Shard] = (),
+    characters: int | None = None,
+    files: Iterable[Path] = (),
 ) -> Iterator[ShardedCorpus]:
-    """Cache the documents, unless their `shards` are still there. Workers are at hand until the block ends."""
+    """Cache the documents, unless their `shards` are still there. Workers are at hand until the block ends.
+
+    `files` are those that the documents come from, if they do.
+    """
     # Processes would only queue for one GPU, each with its own copy of the model.
     jobs = resources.jobs or (1 if resources.gpu_id >= 0 else None)
     try:
         with Workers(jobs, resources.scheduler) as workers:
-            cache = Cache(resources.cache)
+            cache, start = Cache(resources.cache), time.time()
             if shards and all(cache.get(shard.key) is not None for shard in shards):
                 yield ShardedCorpus(shards, cache, workers)
             else:
-                yield ShardedCorpus.store(documents, cache, workers, characters or SHARD_CHARACTERS)
+                originals = stamps(files)
+                stored = ShardedCorpus.store(documents, cache, workers, characters or SHARD_CHARACTERS)
+                cache.note_copy([shard.key for shard in stored.shards], originals)
+                yield stored
+            cache.prune(start)
     except OSError as error:
         if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
             raise

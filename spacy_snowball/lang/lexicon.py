@@ -1,5 +1,6 @@
 """The word lists and well-known places of one language."""
 
+import json
 import tomllib
 from collections.abc import Mapping
 from enum import IntEnum
@@ -8,7 +9,7 @@ from importlib import resources
 from typing import Any, NamedTuple
 
 from ..errors import SnowballError
-from .text import NAMES_REMEMBERED, caseless, composed
+from .text import NAMES_REMEMBERED, caseless, checksum, composed
 
 
 class Extent(IntEnum):
@@ -67,6 +68,7 @@ class Lexicon:
             shipped["function_words"] = _spacy_stop_words(language)
         added = _parsed(additions)
         data = _merged(shipped, added)
+        self._checksum = checksum(json.dumps(shipped, sort_keys=True))  # An edited list gives new keys in the cache.
 
         def words(name: str) -> frozenset[str]:
             return _words(data.get(name, ""))
@@ -89,6 +91,8 @@ class Lexicon:
         self.legal_forms = words("legal_forms")
         self.abbreviations = words("abbreviations")
         self.organization_endings = words("organization_endings")
+        self.grammar_words = self.function_words - self.legal_forms  # "As" may end a firm's name.
+        self.company_endings = self.legal_forms | self.organization_endings
         self.of_takers = words("of_takers")
         self.named_after = words("named_after")
         self.of_words = words("of_words")
@@ -137,7 +141,7 @@ class Lexicon:
         return lexicon, (self.language, self.additions)
 
     def __repr__(self) -> str:
-        return f"lexicon({self.language!r}, {self.additions!r})"
+        return f"lexicon({self.language!r}, {self.additions!r}) {self._checksum:08x}"
 
     @lru_cache(maxsize=NAMES_REMEMBERED)  # noqa: B019 (a lexicon lasts as long as the process)
     def fold(self, name: str) -> str:
@@ -216,6 +220,6 @@ def _spacy_stop_words(language: str) -> str:
     from spacy.util import get_lang_class
 
     try:
-        return " ".join(get_lang_class(language).Defaults.stop_words)
+        return " ".join(sorted(get_lang_class(language).Defaults.stop_words))
     except ImportError as error:
         raise SnowballError(f"spaCy has no language {language!r}: {error}") from error

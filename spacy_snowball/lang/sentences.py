@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from math import inf
 from statistics import median
 from typing import Any
 
 from .lexicon import Lexicon
-from .text import composed
+from .text import NAMES_REMEMBERED, composed
 
-_BREAK = re.compile(r"""[.!?]["')\]]*\s+(?=["'(<]*([\w\u0300-\u036f]+\.?)?)|\n *\n\s*|[。！？]\s*""")
+# It begins with one class of characters, which the engine can skip to.
+_BREAK = re.compile(
+    r"""[.!?\n。！？](?:(?<=[.!?])["')\]]*\s+(?=["'(<]*([\w\u0300-\u036f]+\.?)?)|(?<=\n) *\n\s*|(?<=[。！？])\s*)"""
+)
 _INDENT = re.compile(r"\n +(?=[A-Z])")
 _FLUSH_WRAP, _INDENTED_WRAP = re.compile(r"\n[a-z]"), re.compile(r"\n +[a-z]")
 _NO_WORDS = re.compile(r"\W*+")
@@ -41,7 +45,8 @@ def _line_starts(text: str, starts: set[int], lexicon: Lexicon) -> Iterator[int]
         begin = text.index(line[:1], begin)
         if found.end() in starts or begin not in starts or not line:
             continue
-        is_unfinished = line[-1] in ",&'" or line.rpartition(" ")[2] in lexicon.function_words | lexicon.name_particles
+        last = line.rpartition(" ")[2]
+        is_unfinished = line[-1] in ",&'" or last in lexicon.function_words or last in lexicon.name_particles
         if not following.endswith(" ") and (is_unfinished or following.lower().rstrip(".") in lexicon.legal_forms):
             continue
         if width is None:
@@ -63,10 +68,16 @@ def _ends_sentence(text: str, found: re.Match[str], lexicon: Lexicon) -> bool:
     if mark not in ".!?" or found[0].count("\n") > 1:
         return True
     if mark != ".":
-        return not (
-            following.islower() or following.lower().rstrip(".") in lexicon.legal_forms - lexicon.function_words
-        )
-    word, next_word = _word_before(text, found.start()), following.lower().rstrip(".")
+        next_word = following.lower().rstrip(".")
+        return not following.islower() and (next_word in lexicon.function_words or next_word not in lexicon.legal_forms)
+    before = text[max(found.start() - LONGEST_ABBREVIATION, 0) : found.start()].rpartition(" ")[2]
+    return _is_full_stop(before, following, lexicon)
+
+
+@lru_cache(maxsize=NAMES_REMEMBERED)
+def _is_full_stop(before: str, following: str, lexicon: Lexicon) -> bool:
+    word = composed(before.rpartition("\n")[2].rpartition("-")[2].lstrip("(<\"'").lower())
+    next_word = following.lower().rstrip(".")
     bare, places = word.replace(".", ""), lexicon.gazetteer.places
     if bare in lexicon.legal_forms or bare in lexicon.gazetteer.abbreviations:
         is_country = bare in places and not places[bare].within  # "U.S." leads many names.
@@ -79,11 +90,6 @@ def _ends_sentence(text: str, found: re.Match[str], lexicon: Lexicon) -> bool:
     elif bare not in lexicon.abbreviations and not _is_initials(word):
         return True
     return following[:1].isupper() and following.lower() in lexicon.function_words
-
-
-def _word_before(text: str, end: int) -> str:
-    before = text[max(end - LONGEST_ABBREVIATION, 0) : end]
-    return composed(before.rpartition(" ")[2].rpartition("\n")[2].rpartition("-")[2].lstrip("(<\"'").lower())
 
 
 def _is_initials(word: str) -> bool:

@@ -6,6 +6,8 @@ import zlib
 from array import array
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
 import regex
@@ -31,11 +33,13 @@ _PLAIN_CHARACTERS = {
 _PLAIN_ASCII = [pair for pair in _PLAIN_CHARACTERS.items() if pair[0].isascii()]
 _BROKEN_WORD = re.compile(r"-(?<=[^\W\d]-) ?\n *(?=([^\W\d]+))")
 _SYMBOL = r"[A-Z0-9]{1,8}[a-z_]{0,2}"
-_BRACKETED_TICKER = re.compile(
-    rf"\(\s*(?:[A-Z][A-Za-z]{{1,7}}:\s*[A-Z.]{{1,7}}|{_SYMBOL}\.[A-Z]{{1,3}})\s*\)|<{_SYMBOL}(?:\.[A-Z]{{1,3}}){{0,2}}>"
+# A pattern that begins with one certain character is searched for many times faster.
+_BRACKETED_TICKERS = (
+    re.compile(rf"\(\s*(?:[A-Z][A-Za-z]{{1,7}}:\s*[A-Z.]{{1,7}}|{_SYMBOL}\.[A-Z]{{1,3}})\s*\)"),
+    re.compile(rf"<{_SYMBOL}(?:\.[A-Z]{{1,3}}){{0,2}}>"),
 )
 # "Acme Co 9983.T". Searching for the full stop, and only then looking back, is ten times faster.
-_TICKER_ENDING = re.compile(r"\.[A-Z]{1,2}\b(?!\.[A-Z])")
+_TICKER_ENDING = re.compile(r"\.(?<=\w\w\.)[A-Z]{1,2}\b(?!\.[A-Z])")
 _TICKER_BEGINNING, _NAME_AND_SYMBOL = re.compile(r"([A-Z][\w&'.-]*|plc)\s+([A-Z0-9]{2,8}(?:_?[a-z])?)$"), 36
 _IDLE_STOP = re.compile(r"(\S*[\d@]\S*[^\s.]|[^\s.]\S*\d|\.\d\S*)|\.")
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}"
@@ -69,10 +73,10 @@ def plain(text: str, lexicon: "Lexicon") -> str:
 
 def without_tickers(text: str, lexicon: "Lexicon", keep: Sequence[Sequence[Any]] = ()) -> str:
     """Blank the stock tickers that annotate names, so that they part no wording. Those in a span to `keep` stay."""
-    found = [ticker.span() for ticker in _BRACKETED_TICKER.finditer(text)]
+    found = [ticker.span() for pattern in _BRACKETED_TICKERS for ticker in pattern.finditer(text)]
     for ending in _TICKER_ENDING.finditer(text):
         beginning = _TICKER_BEGINNING.search(text, max(ending.start() - _NAME_AND_SYMBOL, 0), ending.start())
-        if beginning and beginning[1].lower() not in lexicon.function_words - lexicon.legal_forms:  # "But C3.AI"
+        if beginning and beginning[1].lower() not in lexicon.grammar_words:  # "But C3.AI"
             found.append((beginning.start(2), ending.end()))
     pieces, done = [], 0
     for start, end in sorted(found):
@@ -108,8 +112,13 @@ def unwrapped(text: str, start: int, end: int) -> tuple[str, Sequence[int]]:
 
 def terms(text: str) -> list[str]:
     """Split plain text into lower-case words, punctuation marks and HTML tags. Every number becomes 0."""
+    return list(chain.from_iterable(map(_terms_of_word, text.split())))
+
+
+@lru_cache(maxsize=NAMES_REMEMBERED)
+def _terms_of_word(word: str) -> list[str]:
     # A long dash stays in plain text, where a hyphen would join the names on either side.
-    return _TERM.findall(_DIGITS.sub("0", composed(text).lower().replace("—", "-")))
+    return _TERM.findall(_DIGITS.sub("0", composed(word).lower().replace("—", "-")))
 
 
 @lru_cache(maxsize=NAMES_REMEMBERED)
@@ -117,7 +126,8 @@ def caseless(name: str) -> str:
     """Return a name without case, accents, a possessive, or full stops outside numbers and codes."""
     if not name.isascii():
         name = _ACCENTS.sub("", unicodedata.normalize("NFKD", straightened(name).replace(GLUE, "")))
-    return " ".join(_IDLE_STOP.sub(r"\1", name.casefold()).split()).removesuffix("'s").rstrip(" ',;:")
+    name = _IDLE_STOP.sub(r"\1", name.casefold()) if "." in name else name.casefold()
+    return " ".join(name.split()).removesuffix("'s").rstrip(" ',;:")
 
 
 # Only the first words are looked at, and only the longer ones count as lower case: Title Case has "of" and "the" too.
@@ -136,8 +146,18 @@ def is_sentence_case(text: str) -> bool:
 
 def any_of(words: Iterable[str]) -> str:
     """Return a regular expression for any of some words, the longest first, however their accents are stored."""
-    spellings = {unicodedata.normalize(form, word) for word in words for form in ("NFC", "NFD")}
-    return "|".join(map(regex.escape, sorted(spellings, key=lambda word: (-len(word), word)))) or "(?!)"
+    return _as_tree(sorted({unicodedata.normalize(form, word) for word in words for form in ("NFC", "NFD")})) or "(?!)"
+
+
+def _as_tree(words: Sequence[str]) -> str:
+    """Words share their first letters, or the engine would try each in turn."""
+    branches = [
+        re.escape(letter) + _as_tree([word[1:] for word in alike])
+        for letter, alike in groupby(filter(None, words), key=itemgetter(0))
+    ]
+    if branches and "" in words:
+        branches.append("")
+    return f"(?:{'|'.join(branches)})" if len(branches) > 1 else "".join(branches)
 
 
 def checksum(text: str) -> int:

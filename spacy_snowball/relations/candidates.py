@@ -24,8 +24,9 @@ from ..entities.mentions import (
 )
 from ..entities.segment import POSSESSIVE
 from ..errors import SnowballError
+from ..execution.cache import stage
 from ..lang.lexicon import Lexicon
-from ..lang.text import is_sentence_case, plain, terms, without_tickers
+from ..lang.text import any_of, is_sentence_case, plain, terms, without_tickers
 from . import clauses
 from .statements import REFERRING, SIDE_TERMS, Context, Schema, slot
 
@@ -53,6 +54,7 @@ class _Placed(NamedTuple):
     end_character: int
 
 
+@stage(version=1)
 def build_shard(
     documents: Sequence[Document], table: MentionTable, schema: Schema, lexicon: Lexicon
 ) -> tuple[Any, ...]:
@@ -131,14 +133,14 @@ def _read_sentence(
 
 def _names_like_cues(text: str, start: int, end: int, lexicon: Lexicon) -> dict[int, tuple[int, str]]:
     """Find the likes of "May" and "Will". As terms they keep their capital, and so hedge nothing."""
-    found = {cue.start(): (cue.end(), cue[0]) for cue in _capitalised_cues(lexicon).finditer(text, start, end)}
+    cues = _capitalised_cues(lexicon).finditer(text, start, end)
+    found = {cue.start(): (cue.end(), cue[0]) for cue in cues if not text[cue.start() - 1 : cue.start()].isalnum()}
     return found if found and is_sentence_case(text[start:end]) else {}
 
 
 @cache
 def _capitalised_cues(lexicon: Lexicon) -> re.Pattern[str]:
-    cues = "|".join(re.escape(cue.capitalize()) for cue in sorted(lexicon.lower_case_cues)) or "(?!)"
-    return re.compile(rf"\b(?:{cues})\b")
+    return re.compile(rf"{any_of(map(str.capitalize, lexicon.lower_case_cues))}\b")
 
 
 def _tuples(sentence: list[str], placed: list[_Placed], schema: Schema, document: str) -> Iterator[tuple[_Placed, ...]]:

@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
 from ..corpus.records import Document
+from ..execution.cache import stage
 from ..execution.pipelines import Pipeline
 from ..lang.lexicon import Lexicon
 from ..lang.text import plain, unwrapped, without_tickers
@@ -35,6 +36,7 @@ def path_request(
     return document, start, max(end, one[1], other[1]), *one, *other, *inside
 
 
+@stage(version=1)
 def parse_shard(
     documents: Sequence[Document], requests: Sequence[PathRequest], pipeline: Pipeline, lexicon: Lexicon
 ) -> list[str]:

@@ -6,11 +6,13 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..config import Resources
 from ..corpus.records import Document
 from ..errors import SnowballError
+from ..execution.cache import stage
 from ..execution.pipelines import Pipeline, own_components
 from ..execution.shards import stored_corpus
 from .phrases import Parsed
@@ -83,11 +85,11 @@ def split(text: str, limit: int = PIECE_CHARACTERS) -> Iterator[tuple[int, str]]
 
 
 def parse_corpus(
-    documents: Iterable[Document], pipeline: Pipeline, resources: Resources
+    documents: Iterable[Document], pipeline: Pipeline, resources: Resources, files: Iterable[Path] = ()
 ) -> Iterator[tuple[Document, Parsed]]:
     """Yield each document with its phrases. Only ids and texts go into the cache, so new marks cost no new parse."""
     texts = (Document(document.id, document.text) for document in documents)
-    with stored_corpus(texts, resources, characters=PARSED_SHARD_CHARACTERS) as corpus:
+    with stored_corpus(texts, resources, characters=PARSED_SHARD_CHARACTERS, files=files) as corpus:
         shards = corpus.map(
             parse_shard,
             lambda _: (pipeline,),
@@ -99,6 +101,7 @@ def parse_corpus(
             yield from zip(corpus.read(shard), map(Parsed.unpack, packed), strict=True)
 
 
+@stage(version=1)
 def parse_shard(documents: Sequence[Document], pipeline: Pipeline) -> list[Parsed]:
     return _parser(pipeline)(document.text for document in documents)
 

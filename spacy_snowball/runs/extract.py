@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from ..config import ExtractOptions, Resources, Threshold
-from ..corpus.memory import Texts, documents_of
+from ..corpus.memory import Texts, documents_of, files_of
 from ..entities.detect import Tagging
 from ..entities.mentions import QUANTITIES
 from ..entities.values import VALUE_LABELS
@@ -63,7 +63,7 @@ def extract_all(corpus: Sequence[str] | Texts, options: ExtractOptions, resource
 def _fills(saved: SavedModel, corpus: Sequence[str] | Texts, options: ExtractOptions, resources: Resources) -> Outcome:
     part, *_ = saved.components([ROLES_FACTORY], RoleModel).values()
     documents = documents_of(corpus, text_field=options.text_field)
-    parsed = parse_corpus(documents, saved.pipeline(resources.gpu_id), resources)
+    parsed = parse_corpus(documents, saved.pipeline(resources.gpu_id), resources, files_of(corpus))
     result = fill_roles(part.learned, parsed, _threshold(part, options), {})
     return Outcome.of(
         result, partial(write_fills, result=result, roles=part.learned.patterns), saved.load, has_model=False
@@ -86,7 +86,8 @@ def _tables(
         return Tagging(pipeline=pipeline, lexicon=model.lexicon, sources=model.sources, everything=everything)
 
     documents = documents_of(corpus, text_field=options.text_field, span_group=span_group)
-    with stored_corpus(tagging(next(iter(parts.values())).learned).prepared(documents), resources) as stored:
+    documents = tagging(next(iter(parts.values())).learned).prepared(documents)
+    with stored_corpus(documents, resources, files=files_of(corpus)) as stored:
         for name, part in parts.items():
             model: Model = part.learned
             if model.sources.entities and not (stored.is_marked or saved.has_recogniser):

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from ..config import ComponentConfig, LearnOptions, Resources
 from ..corpus.examples import Seeds, read_seeds
 from ..corpus.files import read_lines
-from ..corpus.memory import Texts, documents_of
+from ..corpus.memory import Texts, documents_of, files_of
 from ..corpus.records import Document
 from ..entities.detect import Tagging
 from ..entities.mentions import QUANTITIES
@@ -202,7 +202,8 @@ def opened(
     locate_pipeline(resources.model)  # A missing one is better reported before the corpus is read.
     if config.meaning and not shards:
         open_reader(config, resources).check()
-    with stored_corpus(_documents(config, resources, provenance, bool(shards), texts), resources, shards) as stored:
+    documents = _documents(config, resources, provenance, bool(shards), texts)
+    with stored_corpus(documents, resources, shards, files=files_of(texts or config.corpus)) as stored:
         yield RelationRun(stored, config, folder, resources, provenance)
 
 
@@ -234,8 +235,8 @@ def learn_relations(
             raise SnowballError(f"A relation cannot be called {name!r}. Name it with --seeds NAME=FILE.")
         check_output(output / name)
     check_output(output)
-    learned, provenance = [], Provenance()
-    with stored_corpus(_documents(next(iter(configs.values())), resources, provenance), resources) as stored:
+    learned, provenance, first = [], Provenance(), next(iter(configs.values()))
+    with stored_corpus(_documents(first, resources, provenance), resources, files=files_of(first.corpus)) as stored:
         for name, config in configs.items():
             others = [row for other in configs.values() if other is not config for row in other.seeds.rows]
             denied = [row for row in others if exclusive and len(row) == len(config.seeds.columns)]

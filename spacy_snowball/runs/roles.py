@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from ..config import Resources, RolesOptions
+from ..corpus.memory import files_of
 from ..corpus.reading import read_corpus
 from ..errors import SnowballError
 from ..execution.pipelines import Pipeline
@@ -48,10 +49,9 @@ class RolesRun(Run[RolesConfig, RoleFit]):
         self._marks = [mark for _, mark in marked]
         check_marks(self._marks, config.classes, keys=config.keys)
         unmarked = list(read_corpus(config.expand, text_field=config.text_field)) if config.expand else []
-        self.documents = list(
-            parse_corpus(self.provenance.watch(document for document, _ in marked), self._pipeline, resources)
-        )
-        more = [parsed for _, parsed in parse_corpus(unmarked, self._pipeline, resources)]
+        watched, files = self.provenance.watch(one for one, _ in marked), files_of([*config.corpus, *config.irrelevant])
+        self.documents = list(parse_corpus(watched, self._pipeline, resources, files))
+        more = [parsed for _, parsed in parse_corpus(unmarked, self._pipeline, resources, files_of(config.expand))]
         self._expansion = Expansion(more, config.added_patterns) if more else None
 
     @classmethod
