@@ -1,5 +1,9 @@
 """Array types, and the few group operations that NumPy lacks."""
 
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from itertools import count
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -50,3 +54,16 @@ def best_in_group(values: Floats, groups: Ints, size: int, among: Ints) -> Ints:
     best = np.full(size, -1)
     np.maximum.at(best, groups[ranked], np.arange(len(ranked)))
     return np.append(ranked, -1)[best]
+
+
+def spread(starts: Ints, ends: Ints) -> tuple[Ints, Ints]:
+    """Return every number of some ranges, after the index of the range that it is in."""
+    lengths = ends - starts
+    owner = np.repeat(np.arange(len(lengths)), lengths)
+    return owner, np.arange(len(owner)) + (ends - np.cumsum(lengths))[owner]
+
+
+def numbered(items: Iterable[Hashable]) -> Ints:
+    """Give equal items one number, from 0 in the order that they first come."""
+    numbers: dict[Hashable, int] = defaultdict(count().__next__)
+    return np.fromiter(map(numbers.__getitem__, items), np.int32)

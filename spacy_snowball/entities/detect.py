@@ -1,9 +1,10 @@
 """Find the mentions of a whole corpus, tagging no more of it than is needed."""
 
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from itertools import repeat
 from typing import Any
 
@@ -86,7 +87,8 @@ def find_mentions(corpus: ShardedCorpus, tagging: Tagging) -> list[MentionTable]
         characters_a_second=MARKED_CHARACTERS_A_SECOND,
         description="Finding mentions",
     )
-    return [MentionTable(rows, list(map(Form._make, forms)), digests) for rows, forms, digests in tables]
+    shared = cache(lambda form: Form._make(map(sys.intern, form)))  # Most forms stand in many shards.
+    return [MentionTable(rows, list(map(shared, forms)), digests) for rows, forms, digests in tables]
 
 
 def find_names(text: str, entities: Sequence[LinkedEntity], lexicon: Lexicon) -> list[Mention] | None:

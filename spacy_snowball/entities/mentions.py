@@ -1,9 +1,11 @@
 """Mentions: their labels, where they come from, and their table of arrays."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import repeat
+from functools import lru_cache
+from itertools import count, repeat
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,7 +14,7 @@ from pydantic import TypeAdapter
 from ..arrays import Ints
 from ..config import TermLists
 from ..lang.lexicon import Lexicon
-from ..lang.text import caseless, checksum, one_line
+from ..lang.text import NAMES_REMEMBERED, caseless, checksum, one_line
 from .codes import Regexes
 from .normalize import VALUE_PREFIX, normalizer
 from .values import VALUE_LABELS
@@ -99,32 +101,32 @@ class MarkedText(NamedTuple):
 
 
 def tabulate(texts: Iterable[MarkedText], lexicon: Lexicon) -> MentionTable:
-    numbers: dict[tuple[str, str, str, str, bool], int] = {}
+    numbers: dict[tuple[str, str, str, str, bool], int] = defaultdict(count().__next__)
     rows: list[int] = []
     digests = []
     for document, (text, starts, mentions, as_given) in enumerate(texts):
         digests.append(checksum(text))
         for start, end, label, name, refers, given_id in mentions:
             sentence = bisect_right(starts, start)
-            form = numbers.setdefault(
-                (label, name, given_id, "" if refers else text[start:end], as_given), len(numbers)
-            )
+            form = numbers[label, name, given_id, "" if refers else text[start:end], as_given]
             rows += (document, start, end, starts[sentence - 1], starts[sentence], form)
+    forms = [_form(*mentioned, lexicon) for mentioned in numbers]
+    return MentionTable(np.fromiter(rows, np.int32).reshape(-1, 6), forms, np.array(digests, dtype=np.uint32))
 
-    def key(name: str, label: str, as_given: bool) -> str:
+
+@lru_cache(maxsize=NAMES_REMEMBERED)
+def _form(label: str, name: str, given_id: str, written: str, as_given: bool, lexicon: Lexicon) -> Form:
+    def key(name: str) -> str:
         if label == NOUN_PHRASE and not name[:1].isupper():
             return caseless(name)  # "Food companies" are not "food".
         rules = normalizer(label, lexicon)
         return rules.given_key(name) if as_given else rules.key(name)
 
-    forms = []
-    for label, name, given_id, written, as_given in numbers:
-        spelling = one_line(written)
-        full = ID_PREFIX + given_id if given_id else key(name, label, as_given)
-        own = key(spelling, label, as_given) if given_id or spelling != name else full
-        is_firm = label == ORGANIZATION and " " in name and not given_id
-        forms.append(Form(label, full, own, spelling, lexicon.legal_form_group(name) if is_firm else ""))
-    return MentionTable(np.array(rows, dtype=np.int32).reshape(-1, 6), forms, np.array(digests, dtype=np.uint32))
+    spelling = one_line(written)
+    full = ID_PREFIX + given_id if given_id else key(name)
+    own = key(spelling) if given_id or spelling != name else full
+    is_firm = label == ORGANIZATION and " " in name and not given_id
+    return Form(label, full, own, spelling, lexicon.legal_form_group(name) if is_firm else "")
 
 
 def clear_of(mentions: Sequence[Mention], others: Sequence[Mention], longer: bool = False) -> list[Mention]:

@@ -38,14 +38,15 @@ def resolve_names(text: str, scan: Scan, names: Mapping[Phrase, Sequence[Name]],
     found = _in_context(text, _join_places(text, list(_locate(text, scan, names)), lexicon), lexicon)
     if found and (topic := defined_topic(text, lexicon)):
         found = _with_topic(text, found, topic)
-    return [name for name in _expand_short_forms(text, scan.sentence_starts, found, lexicon) if name.label != UNKNOWN]
+    named = zip(found, _in_full(text, scan.sentence_starts, found, lexicon), strict=True)
+    return [Mention(name.start, name.end, full.label, full.text) for name, full in named if full.label != UNKNOWN]
 
 
 def with_full_names(text: str, starts: Sequence[int], given: Sequence[Mention], lexicon: Lexicon) -> list[Mention]:
     """Let the surnames among someone else's spans stand for their people."""
     people = [name for name in given if name.label in PEOPLE and not name.id]
     found = [Found(start, end, PERSON, name) for start, end, _, name, *_ in people]
-    full = {name: one.name for name, one in zip(people, _expand_short_forms(text, starts, found, lexicon), strict=True)}
+    full = {name: one.text for name, one in zip(people, _in_full(text, starts, found, lexicon), strict=True)}
     return [name._replace(name=full[name]) if name in full else name for name in given]
 
 
@@ -67,12 +68,15 @@ def _in_context(text: str, found: Sequence[Found], lexicon: Lexicon) -> list[Fou
     for name in found:
         if read and name.start < read[-1].end:
             continue
+        if name.standing:  # A known company is neither a title nor a guess.
+            read.append(name)
+            continue
         before = text[max(name.start - LONGEST_CUE, 0) : name.start]
         words = before.replace('"', " ").split()
         if words and words[-1].istitle() and words[-1].lower() in lexicon.articles:
             words.pop()
         cue = words[-1].rstrip(",") if words else ""
-        if cue in lexicon.work_nouns and not name.standing and (title := title_at(text, name.start, lexicon)):
+        if cue in lexicon.work_nouns and (title := title_at(text, name.start, lexicon)):
             start = max(title[0], read[-1].end if read else 0)
             if name.is_guessed or name.label == UNKNOWN or '"' in before[-1:] or title[1] > name.end:
                 name = Found(start, title[1], WORK, one_line(text[start : title[1]]))
@@ -146,9 +150,7 @@ def _lies_in(inner: Found, outer: Found, next_character: str, lexicon: Lexicon) 
     return inner.label in (PLACE, UNKNOWN) or (container.extent == Extent.REGION and (is_certain or len(words) == 1))
 
 
-def _expand_short_forms(
-    text: str, starts: Sequence[int], found: Sequence[Found], lexicon: Lexicon
-) -> Iterator[Mention]:
+def _in_full(text: str, starts: Sequence[int], found: Sequence[Found], lexicon: Lexicon) -> Iterator[Found]:
     """Let a surname, the first words of a company's name or its initials stand for the full name."""
 
     def claim(name: Found) -> tuple[int, bool]:
@@ -159,16 +161,14 @@ def _expand_short_forms(
 
     full_names: dict[str, Found] = {}
     for name in found:
-        if name.label in (PERSON, ORGANIZATION):
+        if name.label == PERSON or (name.label == ORGANIZATION and " " in name.text):
             for short in _short_forms(name.text, name.label, lexicon):
                 rival = full_names.setdefault(short, name)
-                if name.label == rival.label and name.text != rival.text and claim(name) > claim(rival):
+                if name.text != rival.text and name.label == rival.label and claim(name) > claim(rival):
                     full_names[short] = name
     for name in found:
         full = full_names.get(name.text.lower().replace(".", "").removesuffix(POSSESSIVE), name)
-        if full is not name and not _stands_for(name, full, lexicon):
-            full = name
-        yield Mention(name.start, name.end, full.label, full.text)
+        yield full if full is name or _stands_for(name, full, lexicon) else name
 
 
 def _stands_for(short: Found, full: Found, lexicon: Lexicon) -> bool:

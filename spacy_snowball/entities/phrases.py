@@ -1,17 +1,18 @@
 """Find runs of capitalised words, the raw material of names, and count them over a corpus."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from itertools import count, pairwise
+from itertools import pairwise
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 import regex
 
-from ..arrays import Bools, Ints, first_of_each, pair_codes
+from ..arrays import Bools, Ints, first_of_each, numbered, pair_codes
 from ..corpus.records import Document
 from ..execution.cache import stage
 from ..lang.lexicon import Lexicon
@@ -63,7 +64,7 @@ def scan(text: str, lexicon: Lexicon) -> Scan:
             if first > done and text[first - 1] != " ":  # "eBay"
                 first = max(text.rfind(" ", done, first) + 1, done)
             opens = opens and (first == start or opens_sentence(text, start, first))
-            for phrase, begin, stop in _phrases_in(text[first:last], opens, lexicon):
+            for phrase, begin, stop in _phrases_in(text[first:last].rstrip(",;:)"), opens, lexicon):
                 phrases.append((phrase, first + begin, first + stop))
                 opens = False
             done = last
@@ -172,7 +173,6 @@ class ShardScan(NamedTuple):
 @stage(version=1)
 def scan_shard(documents: Sequence[Document], lexicon: Lexicon) -> tuple[Any, ...]:
     """Return the shard's `ShardScan`, and its part of the `PhraseCounts`."""
-    numbers: dict[Phrase, int] = defaultdict(count().__next__)
     words: Counter[str] = Counter()
     terms: set[str] = set()
     texts, found, starts, bounds = [], [], [], [(0, 0)]
@@ -185,8 +185,9 @@ def scan_shard(documents: Sequence[Document], lexicon: Lexicon) -> tuple[Any, ..
             starts += scanned.sentence_starts
             found += scanned.phrases
         bounds.append((len(found), len(starts)))
-    places = np.array([x for phrase, start, end in found for x in (numbers[phrase], start, end)], np.int32)
-    places, phrases = places.reshape(-1, 3), list(numbers)
+    offsets = (np.fromiter(map(itemgetter(column), found), np.int32) for column in (1, 2))
+    places = np.column_stack([numbered(map(itemgetter(0), found)), *offsets])
+    phrases = [found[n][0] for n in first_of_each(places[:, 0]).tolist()]
     # Each document's last place of each phrase stands for the others.
     document_of = np.repeat(np.arange(len(documents)), np.diff(np.array(bounds)[:, 0]))
     last = len(places) - 1 - first_of_each(document_of[::-1], places[::-1, 0])[::-1]
@@ -205,9 +206,8 @@ def scan_shard(documents: Sequence[Document], lexicon: Lexicon) -> tuple[Any, ..
 
 def _is_short_form(phrases: Sequence[Phrase], phrase: Ints, document: Ints) -> Bools:
     """Mark the places of a word that begins or ends a longer phrase of its document, which says what it stands for."""
-    numbers: dict[str, int] = defaultdict(count().__next__)
     spellings = (one for text, _ in phrases for one in (text, text.partition(" ")[0], text.rpartition(" ")[2]))
-    spelled = np.array([numbers[one.removesuffix("'s")] for one in spellings], int).reshape(-1, 3)
+    spelled = numbered(one.removesuffix("'s") for one in spellings).reshape(-1, 3)
     whole, first, last = (pair_codes(document, column) for column in spelled[phrase].T)
     return np.isin(whole, np.append(first[first != whole], last[first != whole]))
 

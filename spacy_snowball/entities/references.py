@@ -74,7 +74,10 @@ class _Discourse:
         self._genders: dict[str, str] = {}
 
     def hear(self, name: Mention, following: Sequence[Mention], phrase_start: int | None = None) -> None:
-        kind, sentence = _kind(name.label), bisect_right(self._starts, name.start) - 1
+        kind = _kind(name.label)
+        if name.start < self._starts[self._led + 1] and kind in self._is_ambiguous and kind != PERSON:
+            return  # Most names come after their sentence's subject, and change nothing.
+        sentence = bisect_right(self._starts, name.start) - 1
         start = name.start if phrase_start is None else phrase_start
         first, rival = self._first.setdefault(kind, name), None
         if first.name != name.name:
@@ -153,7 +156,8 @@ def _patterns(lexicon: Lexicon) -> tuple[re.Pattern[str], regex.Pattern[str]]:
     determiners = either_case(lexicon.definite_articles | lexicon.demonstratives)
     named = rf"""\s+(?:(?:{any_of(lexicon.of_words)})\s+)?"?[A-Z]"""  # "the city of Ulm"
     description = rf"(?:{determiners})\s+(?:{described})??({any_of(lexicon.kinds)})\b(?!-|{named})"
-    reference = rf"\W(?:{description}|({either_case(lexicon.pronouns)})\b(?![-']))"
+    # It starts one character early, as the engine can skip to a class of characters but not to a word's start.
+    reference = rf"[^0-9A-Za-z\xc0-\u1fff\u200d](?:{description}|({either_case(lexicon.pronouns)})\b(?![-']))"
     clause = rf"\s+(?:{any_of(lexicon.copulas)})\s+(?:\w+\s+){{1,2}}(?:{any_of(lexicon.complementizers)})\b"
     possessive = rf"(?!(?i:{any_of(lexicon.possessives)})\b)"
     empty = rf"{possessive}(?:\w+(?:{clause}|\s*[,.;:]|\s+(?:{any_of(lexicon.prepositions | lexicon.articles)})\b))"

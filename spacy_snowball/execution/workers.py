@@ -124,13 +124,14 @@ def cluster(address: str) -> Iterator[tuple[Executor, int, Callable[[Future], An
             ) from error
 
 
-ALLOCATIONS_BETWEEN_COLLECTIONS = 200_000
+# A run makes millions of objects that last, and hardly any cycles.
+ALLOCATIONS_BETWEEN_COLLECTIONS, COLLECTIONS_BETWEEN_FULLER_ONES = 200_000, 100
 
 
 @contextmanager
 def seldom_collected() -> Iterator[None]:
     thresholds = gc.get_threshold()
-    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS, COLLECTIONS_BETWEEN_FULLER_ONES)
     try:
         yield
     finally:

@@ -5,7 +5,9 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache
-from importlib import import_module
+from importlib import metadata
+from pathlib import Path
+from runpy import run_path
 
 from ..errors import SnowballError
 from .lexicon import Lexicon
@@ -50,10 +52,11 @@ def _scripts(words: Iterable[str]) -> Counter[str]:
 
 @cache
 def _stop_words(code: str) -> frozenset[str]:
-    try:
-        return frozenset(import_module(f"spacy.lang.{code}.stop_words").STOP_WORDS)
-    except ImportError:
-        raise SnowballError(f"spaCy has no stop words for the language {code!r}. Give a code such as en.") from None
+    # Importing a language would compile its whole tokenizer, which for all the rivals takes seconds.
+    path = Path(str(metadata.distribution("spacy").locate_file(f"spacy/lang/{code}/stop_words.py")))
+    if not (code.isalpha() and path.is_file()):
+        raise SnowballError(f"spaCy has no stop words for the language {code!r}. Give a code such as en.")
+    return frozenset(run_path(str(path))["STOP_WORDS"])
 
 
 def unreadable(text: str, lexicon: Lexicon) -> str:

@@ -103,7 +103,7 @@ class Lexicon:
         self.title_modifiers = words("title_modifiers")
         self.title_fields = words("title_fields")
         self.portfolio_titles = words("portfolio_titles")
-        self.contrasts = words("contrasts")
+        self.clause_openers = words("contrasts") | {",", ";"}
         self.false_cues = words("false_cues")
         self.lower_case_cues = words("lower_case_cues")
         self.titles_before_given_names = words("titles_before_given_names")
@@ -132,6 +132,7 @@ class Lexicon:
         self.scales = {word: int(power) for word, power in cues("scales").items()}
         self.currencies, self.units, self.eras = cues("currencies"), cues("units"), cues("eras")
         self.stances = cues("stances")
+        self.stance_openers = frozenset(cue.partition(" ")[0] for cue in self.stances)
         self.stances_before = cues("stances_before")
         self.inverting = words("inverting")
         self.outer_stances = cues("outer_stances")

@@ -4,9 +4,10 @@ import re
 import unicodedata
 import zlib
 from array import array
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import accumulate, chain, groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +21,7 @@ BLANK = "\0"
 # Stands in for a break inside a word. To the `regex` module it is a word character.
 GLUE = "\u200d"
 # Names recur so often that it pays to remember what was worked out for the latest ones.
-NAMES_REMEMBERED = 100_000
+NAMES_REMEMBERED = 40_000
 
 _PLAIN_CHARACTERS = {
     **dict.fromkeys("‘’‚ʼ`", "'"),
@@ -78,9 +79,13 @@ def without_tickers(text: str, lexicon: "Lexicon", keep: Sequence[Sequence[Any]]
         beginning = _TICKER_BEGINNING.search(text, max(ending.start() - _NAME_AND_SYMBOL, 0), ending.start())
         if beginning and beginning[1].lower() not in lexicon.grammar_words:  # "But C3.AI"
             found.append((beginning.start(2), ending.end()))
+    if not found:
+        return text
+    kept = sorted((span[0], span[1]) for span in keep)
+    reach = [0, *accumulate((end for _, end in kept), max)]
     pieces, done = [], 0
     for start, end in sorted(found):
-        if start >= done and not any(span[0] < end and start < span[1] for span in keep):
+        if start >= done and start >= reach[bisect_left(kept, (end,))]:
             pieces += [text[done:start], BLANK * (end - start)]
             done = end
     return "".join([*pieces, text[done:]])

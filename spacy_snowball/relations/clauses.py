@@ -38,9 +38,9 @@ def stance(before: Sequence[str], linking: Sequence[str], after: Sequence[str], 
     opening = _last_clause(before, lexicon) if before[-1:] != [","] else []
     # In "Once based in Oslo, Acme" the wording comes first.
     clause = opening if linking == [","] and len(opening) == len(before) else _last_clause(linking, lexicon)
-    previous = [term for term in before[-2:] if term != "-"][-1:]
+    previous = before[-2:-1] if before[-1:] == ["-"] else before[-1:]
     return (
-        next(_cues(clause, lexicon), "")
+        ("" if lexicon.stance_openers.isdisjoint(clause) else next(_cues(clause, lexicon), ""))
         or lexicon.stances_before.get("".join(previous))
         or (HYPOTHETICAL if len(before) == 1 and before[0] in lexicon.inverting else "")
         or lexicon.stances_after.get("".join(after[:1]))
@@ -106,7 +106,10 @@ def _place_in_list(terms: Sequence[str], position: int, lexicon: Lexicon) -> tup
 
 def _last_clause(terms: Sequence[str], lexicon: Lexicon) -> Sequence[str]:
     start = end = len(terms) - (terms[-1:] == [","])
-    while start and terms[start - 1] not in (",", ";") and terms[start - 1] not in lexicon.contrasts:
+    openers = lexicon.clause_openers
+    if openers.isdisjoint(terms):
+        return terms
+    while start and terms[start - 1] not in openers:
         start -= 1
     return terms[start:end]
 

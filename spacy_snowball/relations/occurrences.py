@@ -4,7 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from itertools import count
+from sys import intern
+from typing import Any
 
 import numpy as np
 
@@ -22,17 +25,17 @@ class Occurrences:
     def __init__(self, corpus: AnnotatedCorpus, schema: Schema, corrections: Corrections | None = None) -> None:
         self.corpus, self.schema = corpus, schema
         self.index = EntityIndex(corpus.tables, schema.types, corpus.lexicon, corrections)
-        numbers: dict[Context, int] = {}
+        numbers: dict[Context, int] = defaultdict(count().__next__)
         parts: list[list[np.ndarray]] = []
         for n, (table, tuples) in enumerate(zip(corpus.tables, corpus.tuples(schema), strict=True)):
-            renumbered = np.array([numbers.setdefault(context, len(numbers)) for context in tuples.contexts], np.int32)
+            renumbered = np.array([numbers[_compact(context)] for context in tuples.contexts], np.int32)
             mentions, entities = tuples.mentions, self.index.entities(table)
             if schema.symmetric:
                 mentions = np.take_along_axis(mentions, entities[mentions].argsort(axis=1), axis=1)
             entities, rows = entities[mentions], table.rows[mentions]
             distinct = (np.diff(np.sort(entities, axis=1), axis=1) != 0).all(axis=1)
             columns = (np.full(len(entities), n), mentions, rows, entities, table.digests[rows[:, 0, DOCUMENT]])
-            refers = np.array([not form.spelling for form in table.forms], dtype=int)[rows[:, :, FORM]].sum(axis=1) > 0
+            refers = np.array([not form.spelling for form in table.forms], dtype=bool)[rows[:, :, FORM]].any(axis=1)
             parts.append([column[distinct] for column in (*columns, refers, renumbered[tuples.context])])
         # `mentions` are rows of the shard's table, and `entities` may be fuller or shorter names than the fact's.
         joined = map(np.concatenate, zip(*parts, strict=True))
@@ -56,7 +59,7 @@ class Occurrences:
         self.statements = Statements(
             schema=schema,
             lexicon=corpus.lexicon,
-            contexts=list(map(Context._make, contexts)),
+            contexts=contexts,
             facts=facts,
             fact=distinct_pairs[:, 0].copy(),
             context=distinct_pairs[:, 1].copy(),
@@ -128,6 +131,14 @@ class Occurrences:
         return paths
 
 
+def _compact(context: Sequence[Any]) -> Context:
+    """Keep one copy of what many contexts repeat."""
+    order, left, middle, right, core, stance, traits = context
+    core = middle if core == middle else core
+    return Context(_shared(order), left, middle, right, core, intern(stance), intern(traits))
+
+
+_shared = cache(tuple)
 MAX_KIN = 50
 
 

@@ -6,15 +6,16 @@ from the vaguer patterns that it shares with common ones.
 
 import re
 from collections.abc import Container, Iterable, Iterator
-from functools import cache
-from itertools import groupby
+from functools import cache, lru_cache
+from itertools import groupby, islice
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ...arrays import Ints
+from ...arrays import Ints, numbered
 from ...entities.mentions import NOUN_PHRASE, PEOPLE
 from ...lang.lexicon import Lexicon
+from ...lang.text import NAMES_REMEMBERED
 from ...logistic import feature_matrix
 from ..statements import REFERRING, Statements, slot
 
@@ -41,8 +42,7 @@ _NAME_WORD, _DIGIT = re.compile(r"\w+"), re.compile(r"\d")
 
 def pattern_matrix(statements: Statements, known: Container[str] | None = None) -> tuple[csr_array, list[str]]:
     """Return a (statements, features) matrix and its features; only the `known` ones, if those are given."""
-    paths: dict[str, int] = {}
-    path_of = np.array([paths.setdefault(path, len(paths)) for path in statements.paths], int)
+    paths, path_of = dict.fromkeys(statements.paths), numbered(statements.paths)
     views = [(_word_features(statements), statements.context)]
     views += [(_path_features(paths, statements.lexicon), path_of)] if paths else []
     views += [_name_features(statements, argument) for argument in range(statements.facts.shape[1])]
@@ -72,26 +72,28 @@ def _word_features(statements: Statements) -> Iterator[list[str]]:
             else ""
         )
 
-    @cache
+    @lru_cache(maxsize=NAMES_REMEMBERED)
     def beside(text: str) -> list[str]:
         return list(dict.fromkeys(filter(None, map(stem, text.split()))))
 
+    filled = cache(lambda template: cache(template.format))  # Looking a feature up is quicker than spelling it.
+    slots = cache(lambda order: (slot(order[0]), slot(order[-1])))
     for order, left, _, right, core, _, traits in statements.contexts:
-        first, last = slot(order[0]), slot(order[-1])
-        terms = core.split()
-        shapes = list(map(shape, terms))
+        first, last = slots(order)
+        terms, before_words = core.split(), beside(left)
         longer = _LONGER[min(len(terms), len(_LONGER) - 1)]
         before, after = shape(left.rpartition(" ")[2] or "^"), shape(right.partition(" ")[0] or "$")
         features = [*longer, f"{GENERAL}{first} first", f"{GENERAL}{first} first, length {len(longer)}"]
         features += [f"{SETTING}{before} {first} …", f"{SETTING}… {last} {after}"]
-        features += [f"{SKIPPED_NAME}skips {name}" for name in names if name in terms]
+        if "<" in core:
+            features += [f"{SKIPPED_NAME}skips {name}" for name in names if name in terms]
         if traits == REFERRING:
             features.append(GENERAL + traits)
         if not left or left in lexicon.articles:
             features.append(f"{GENERAL}{first} leads")
         if len(terms) <= MAX_EXACT_TERMS:
             features.append(PHRASE + " ".join((first, *terms, last)))
-        outline = [term for term, _ in groupby(shapes)]
+        outline = [term for term, _ in islice(groupby(map(shape, terms)), MAX_SHAPE_TERMS + 1)]
         if len(outline) <= MAX_SHAPE_TERMS:
             pattern = " ".join((first, *outline, last))
             # Without a wildcard this is the exact pattern again, which so counts double.
@@ -104,15 +106,15 @@ def _word_features(statements: Statements) -> Iterator[list[str]]:
             features.append(f"{PHRASE}{first} {terms[0]} {terms[1]} … {last}")
             features.append(f"{PHRASE}{first} … {terms[-2]} {terms[-1]} {last}")
         if len(terms) > 2:
-            features.append(f"{SETTING}{first} {shapes[0]} … {shapes[-1]} {last}")
+            features.append(f"{SETTING}{first} {outline[0]} … {shape(terms[-1])} {last}")
         words = list(filter(None, map(stem, terms)))
-        features += [f"{WORD}… {word}* …" for word in dict.fromkeys([*words, *beside(left)])]
-        features += [f"{WORD}{first} … {word}* … {last}" for word in dict.fromkeys(words)]
+        features += map(filled(f"{WORD}… {{}}* …"), dict.fromkeys([*words, *before_words]))
+        features += map(filled(f"{WORD}{first} … {{}}* … {last}"), dict.fromkeys(words))
         if words:
             features += [f"{WORD}{first} {words[0]}* … {last}", f"{WORD}{first} … {words[-1]}* {last}"]
-            features += [f"{NEAR}{first} {word}* {last}" for word in dict.fromkeys([words[0], *words[-2:]])]
-        features += [f"{SETTING}{word}* … {first} …" for word in beside(left)]
-        features += [f"{SETTING}… {last} … {word}*" for word in beside(right)[:1]]
+            features += map(filled(f"{NEAR}{first} {{}}* {last}"), dict.fromkeys([words[0], *words[-2:]]))
+        features += map(filled(f"{SETTING}{{}}* … {first} …"), before_words)
+        features += map(filled(f"{SETTING}… {last} … {{}}*"), beside(right)[:1])
         yield features
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.sparse import csr_array
 
-from ...arrays import Bools, Floats, Ints, best_in_group, first_of_each, number_rows
+from ...arrays import Bools, Floats, Ints, best_in_group, first_of_each, number_rows, numbered
 from ...logistic import WeightedLabels
 from ..constraints import compatible
 from ..keys import ENOUGH_NAMES
@@ -107,10 +107,7 @@ class Witnesses:
 
 
 def _numbered(statements: Statements, name: Callable[[Context], Hashable]) -> Ints:
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(name(one), len(numbers)) for one in statements.contexts], int)[
-        statements.context
-    ]
+    return numbered(map(name, statements.contexts))[statements.context]
 
 
 def _lead(key: int, context: Context) -> Hashable:
