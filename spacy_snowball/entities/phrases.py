@@ -4,22 +4,20 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
-from itertools import pairwise
-from operator import itemgetter
+from functools import cache
+from itertools import chain, pairwise, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
 import regex
 
-from ..arrays import Bools, Ints, first_of_each, numbered, pair_codes
+from ..arrays import Bools, Ints, first_of_each, numbered, pair_codes, spread
 from ..corpus.records import Document
 from ..execution.cache import stage
 from ..lang.lexicon import Lexicon
 from ..lang.sentences import opens_sentence, sentence_starts
 from ..lang.text import (
     GLUE,
-    NAMES_REMEMBERED,
     any_of,
     checksum,
     composed,
@@ -29,8 +27,8 @@ from ..lang.text import (
     without_tickers,
 )
 
+OPENING = "\t"  # Marks the start of a sentence. Plain text has no tabs.
 MAX_WORDS, MAX_PARTNERS = 16, 5
-_WORD = re.compile(r"[^\s\ufeff\u200b]+")  # The same words in a text as in its plain form.
 
 
 class Phrase(NamedTuple):
@@ -52,64 +50,64 @@ def capitals_tell(document: Document) -> bool:
     return document.spans is None and is_sentence_case(document.text)
 
 
-def scan(text: str, lexicon: Lexicon) -> Scan:
-    """Cut a plain text into sentences, and find their phrases."""
-    text = without_tickers(text, lexicon)
-    starts, find = sentence_starts(text, lexicon), _stretch_pattern(lexicon).finditer
-    phrases = []
-    for start, end in pairwise(starts):
-        done, opens = start, True
-        for stretch in find(text, start, end):
-            first, last = stretch.span()
-            if first > done and text[first - 1] != " ":  # "eBay"
-                first = max(text.rfind(" ", done, first) + 1, done)
-            opens = opens and (first == start or opens_sentence(text, start, first))
-            for phrase, begin, stop in _phrases_in(text[first:last].rstrip(",;:)"), opens, lexicon):
-                phrases.append((phrase, first + begin, first + stop))
-                opens = False
-            done = last
-    return Scan(starts, phrases)
+def find_phrases(sentences: Sequence[str], lexicon: Lexicon) -> tuple[list[Phrase], Ints, Ints]:
+    """Return the distinct phrases, each occurrence's (phrase, start, end) in its sentence, and that sentence."""
+    text = f" {OPENING}".join(["", *sentences]).replace("\n", " ")
+    parts = _stretch_pattern(lexicon).split(text)
+    stretches, gaps = parts[1::2], parts[:-1:2]
+    lengths = np.fromiter(map(len, stretches), int)
+    offsets = np.cumsum(lengths + np.fromiter(map(len, gaps), int) + 1) - lengths
+    held = [_phrases_in(stretch, lexicon) for stretch in dict.fromkeys(stretches)]
+    found = list(chain.from_iterable(held))
+    phrases = [phrase for phrase, _, _ in found]
+    bounds, stretch = np.cumsum([0, *map(len, held)]), numbered(stretches)
+    place, which = spread(bounds[stretch], bounds[stretch + 1])
+    spans = np.array([one[1:] for one in found], int).reshape(-1, 2)[which] + offsets[place, None]
+    beginnings = np.cumsum([2, *(len(sentence) + 2 for sentence in sentences)])
+    sentence = np.searchsorted(beginnings, spans[:, 0], side="right") - 1
+    places = np.column_stack([numbered(phrases)[which], spans - beginnings[sentence, None]])
+    return list(map(Phrase._make, dict.fromkeys(phrases))), places, sentence
 
 
-@lru_cache(maxsize=NAMES_REMEMBERED)
-def _phrases_in(stretch: str, opens: bool, lexicon: Lexicon) -> list[tuple[Phrase, int, int]]:
+def _phrases_in(stretch: str, lexicon: Lexicon) -> list[tuple[tuple[str, bool], int, int]]:
     phrases = []
     for found in _phrase_pattern(lexicon).finditer(stretch):
-        start, end = found.span()
-        opens = (opens and opens_sentence(stretch, 0, start)) or stretch.endswith('"', 0, start)
-        phrases.append((Phrase(composed(" ".join(found[0].split())), opens), start, end))
-        opens = False
+        text, (start, end) = composed(" ".join(found[0].split())), found.span()
+        opens = (stretch[0] == OPENING and opens_sentence(stretch, 0, start)) or stretch.endswith('"', 0, start)
+        if not (opens and text.lower() in lexicon.function_words and text[1:].islower()):  # "The"
+            phrases.append(((text, opens), start, end))
     return phrases
 
 
 def locate(text: str, start: int, end: int, first_word: int, last_word: int) -> tuple[int, int]:
     """Return the offsets of some of the words of the phrase from `start` to `end`, without a possessive."""
-    begin, stop = _extent(text[start:end], first_word, last_word)
-    return start + begin, start + stop
+    found = _words_pattern(first_word, last_word).match(text, start, end)
+    assert found
+    return found.start(1), found.start(1) + len(found[1].removesuffix(",").removesuffix("'s"))
 
 
-@lru_cache(maxsize=NAMES_REMEMBERED)
-def _extent(phrase: str, first_word: int, last_word: int) -> tuple[int, int]:
-    words = list(_WORD.finditer(phrase))
-    first, last = words[first_word], words[last_word - 1]
-    return first.start(), last.start() + len(last[0].removesuffix(",").removesuffix("'s"))
+@cache
+def _words_pattern(first: int, last: int) -> re.Pattern[str]:
+    word, gap = r"[^\s\ufeff\u200b]++", r"[\s\ufeff\u200b]++"  # The same words in a text as in its plain form.
+    return re.compile(rf"(?:{word}{gap}){{{first}}}((?:{word}{gap}){{{last - first - 1}}}{word})")
 
 
 @cache
 def _stretch_pattern(lexicon: Lexicon) -> re.Pattern[str]:
-    """Match, from its first capital, a stretch of words that surely holds any phrase whole.
+    """Match a stretch of words that surely holds any phrase whole.
 
     This is quick, and stretches recur, so the exact pattern seldom has to run.
     """
-    capital, other = r"[^\s\0-@\[-\x7f]", r"[!-@\[-~\0]"  # Any character beyond ASCII may be a capital.
-    first = r"[^\s\0-/:-@\[-\x7f](?:(?<![0-9])|[0-9]{0,2}(?:st|nd|rd|th)\s+)\S*+"
+    capital = r"A-Z\x80-\U0010ffff"  # or what may be one
+    word = rf"[^ {OPENING}{capital}]*+(?:[{capital}]|(?<=\d[snrt][tdh]))[^ ]*+"
     links = any_of(lexicon.of_words | lexicon.definite_articles | lexicon.and_words | lexicon.name_particles | {"&"})
-    return re.compile(rf"{first}(?:\s++(?:(?:{links}|\d\S*+)\s++){{0,4}}(?:{other}*+{capital}|plc)\S*+)*+")
+    further = rf" ++(?:(?:{links}|\d++) ++){{0,4}}(?:{word}|plc[^ ]*+)"
+    return re.compile(rf" ((?:{OPENING}[^\w{OPENING}]*+)?{word}(?:{further})*+)")
 
 
 @cache
 def _phrase_pattern(lexicon: Lexicon) -> regex.Pattern[str]:
-    abbreviations = any_of(lexicon.abbreviations | lexicon.legal_forms | lexicon.gazetteer.abbreviations)
+    abbreviations = any_of(lexicon.shortened)
     # "J.", "J.P.", "S.p.A."
     initials = r"(?:\p{Lu}\p{Ll}?\.(?:\p{Ll}\.)?(?=\p{Lu}))*\p{Lu}\p{M}?\.(?:\p{Lu}\b)?"
     full_stop = rf"\.(?<=\b(?i:{abbreviations})\.)"
@@ -163,11 +161,10 @@ class ShardScan(NamedTuple):
 
     def scans(self) -> Iterator[Scan | None]:
         """Yield each document's scan, if it has one."""
-        for (place, start), (next_place, next_start) in zip(
-            self.bounds.tolist(), self.bounds[1:].tolist(), strict=False
-        ):
-            places = [(self.phrases[n], first, last) for n, first, last in self.places[place:next_place].tolist()]
-            yield Scan(self.sentence_starts[start:next_start].tolist(), places) if next_start > start else None
+        numbers, *spans = self.places.T.tolist()
+        places, starts = list(zip(map(self.phrases.__getitem__, numbers), *spans, strict=True)), self.sentence_starts
+        for (place, start), (next_place, next_start) in pairwise(self.bounds.tolist()):
+            yield Scan(starts[start:next_start].tolist(), places[place:next_place]) if next_start > start else None
 
 
 @stage(version=1)
@@ -175,21 +172,25 @@ def scan_shard(documents: Sequence[Document], lexicon: Lexicon) -> tuple[Any, ..
     """Return the shard's `ShardScan`, and its part of the `PhraseCounts`."""
     words: Counter[str] = Counter()
     terms: set[str] = set()
-    texts, found, starts, bounds = [], [], [], [(0, 0)]
-    for document in documents:
-        texts.append(text := plain(document.text, lexicon) if capitals_tell(document) else "")
+    texts = [plain(document.text, lexicon) if capitals_tell(document) else "" for document in documents]
+    sentences: list[str] = []
+    starts: list[int] = []
+    owners: list[tuple[int, int]] = []  # each sentence's document and start
+    start_bounds = [0]
+    for number, text in enumerate(texts):
         if text:
             words.update(set(composed(text).split()))
             terms.update(common_terms(text))
-            scanned = scan(text, lexicon)
-            starts += scanned.sentence_starts
-            found += scanned.phrases
-        bounds.append((len(found), len(starts)))
-    offsets = (np.fromiter(map(itemgetter(column), found), np.int32) for column in (1, 2))
-    places = np.column_stack([numbered(map(itemgetter(0), found)), *offsets])
-    phrases = [found[n][0] for n in first_of_each(places[:, 0]).tolist()]
+            text = without_tickers(text, lexicon)
+            starts += (own := sentence_starts(text, lexicon))
+            sentences += [text[start:end] for start, end in pairwise(own)]
+            owners += zip(repeat(number), own[:-1])
+        start_bounds.append(len(starts))
+    phrases, places, sentence = find_phrases(sentences, lexicon)
+    document_of, offset = np.array(owners, int).reshape(-1, 2)[sentence].T
+    places[:, 1:] += offset[:, None]
+    bounds = np.column_stack([np.searchsorted(document_of, np.arange(len(start_bounds))), start_bounds])
     # Each document's last place of each phrase stands for the others.
-    document_of = np.repeat(np.arange(len(documents)), np.diff(np.array(bounds)[:, 0]))
     last = len(places) - 1 - first_of_each(document_of[::-1], places[::-1, 0])[::-1]
     shown = last[~_is_short_form(phrases, places[last, 0], document_of[last])]
     lots = np.array(list(map(checksum, texts)), np.int64)[document_of[shown]]
@@ -199,8 +200,8 @@ def scan_shard(documents: Sequence[Document], lexicon: Lexicon) -> tuple[Any, ..
         for lot, start, end, n, phrase in samples[first_of_each(samples[:, -1])].tolist()
     ]
     untold = [n for n, document in enumerate(documents) if document.spans is None and not texts[n]]
-    packed = ShardScan(phrases, places, np.array(starts, np.int32), np.array(bounds), samples, untold)
-    lower_case = {word: words[word] for word in sorted(filter(str.isalpha, filter(str.islower, words)))}
+    packed = ShardScan(phrases, places.astype(np.int32), np.array(starts, np.int32), bounds, samples, untold)
+    lower_case = {word: words[word] for word in filter(str.isalpha, filter(str.islower, words))}
     return packed, np.bincount(places[last, 0]).tolist(), lower_case, sorted(terms), surroundings
 
 

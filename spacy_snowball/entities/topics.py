@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import regex
 
@@ -93,4 +93,5 @@ def _patterns(lexicon: Lexicon) -> _Patterns:
     governed = rf"(?<=\b(?i:{any_of(lexicon.prepositions - lexicon.subordinators)})\s+(?:(?:{determiners})\s+)?)"
     lead = rf"\W*+{opening}(?:(?i:{determiners}|{any_of(lexicon.titles)})\.?\s+){{0,3}}\W*"
     first_pronoun = rf"[.!?]\s+({capitalised(lexicon.pronouns)})\b"
-    return _Patterns(*map(regex.compile, (definition, title, first_pronoun, governed)), re.compile(lead))
+    compiled: list[Any] = [*map(regex.compile, (definition, title, first_pronoun, governed)), re.compile(lead)]
+    return _Patterns(*compiled)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
-from functools import partial
+from functools import cache, partial
 from importlib.util import find_spec
 from typing import Any, Self, TypeVar
 
@@ -140,9 +140,14 @@ def seldom_collected() -> Iterator[None]:
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """Our matrices are small: on a busy machine, threads that wait for each other make learning many times slower."""
-    import scipy.optimize  # noqa: F401 (only a library that is loaded can be limited)
-    from threadpoolctl import threadpool_limits
-
-    with threadpool_limits(1, "blas"):
+    """Our matrices are small: on a busy machine, threads that wait for each other make a run many times slower."""
+    with _thread_pools().limit(limits=1, user_api="blas"):
         yield
+
+
+@cache
+def _thread_pools() -> Any:
+    import scipy.optimize  # noqa: F401 (only a library that is loaded can be limited)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

@@ -63,8 +63,9 @@ def unreadable(text: str, lexicon: Lexicon) -> str:
     """Say why a trained pipeline would misread a text, if it would."""
     words = text.split(maxsplit=SAMPLE_WORDS)[:SAMPLE_WORDS]
     capitals = sum(map(str.isupper, words))
-    if capitals > MOST_CAPITALS * (
-        sum(map(str.islower, words)) + sum(word[1:].islower() for word in words if word.istitle())
+    lower_case = sum(map(str.islower, words))
+    if capitals > MOST_CAPITALS * lower_case and capitals > MOST_CAPITALS * (
+        lower_case + sum(word[1:].islower() for word in words if word.istitle())
     ):
         return CAPITALS
     is_doubtful = sum(map(lexicon.function_words.__contains__, words)) < FEW_FUNCTION_WORDS * len(words)

@@ -90,6 +90,7 @@ class Lexicon:
         self.calendar = words("calendar")
         self.legal_forms = words("legal_forms")
         self.abbreviations = words("abbreviations")
+        self.shortened = self.abbreviations | self.legal_forms | self.gazetteer.abbreviations
         self.organization_endings = words("organization_endings")
         self.grammar_words = self.function_words - self.legal_forms  # "As" may end a firm's name.
         self.company_endings = self.legal_forms | self.organization_endings

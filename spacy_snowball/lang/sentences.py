@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from math import inf
 from statistics import median
 from typing import Any
 
 from .lexicon import Lexicon
-from .text import NAMES_REMEMBERED, composed
+from .text import composed
 
 # It begins with one class of characters, which the engine can skip to.
 _BREAK = re.compile(
@@ -71,10 +70,10 @@ def _ends_sentence(text: str, found: re.Match[str], lexicon: Lexicon) -> bool:
         next_word = following.lower().rstrip(".")
         return not following.islower() and (next_word in lexicon.function_words or next_word not in lexicon.legal_forms)
     before = text[max(found.start() - LONGEST_ABBREVIATION, 0) : found.start()].rpartition(" ")[2]
-    return _is_full_stop(before, following, lexicon)
+    is_plain_word = len(before) > 1 and before.isalpha() and before.isascii()
+    return (is_plain_word and before.lower() not in lexicon.shortened) or _is_full_stop(before, following, lexicon)
 
 
-@lru_cache(maxsize=NAMES_REMEMBERED)
 def _is_full_stop(before: str, following: str, lexicon: Lexicon) -> bool:
     word = composed(before.rpartition("\n")[2].rpartition("-")[2].lstrip("(<\"'").lower())
     next_word = following.lower().rstrip(".")

@@ -7,7 +7,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import accumulate, chain, groupby
+from itertools import accumulate, groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
@@ -117,13 +117,19 @@ def unwrapped(text: str, start: int, end: int) -> tuple[str, Sequence[int]]:
 
 def terms(text: str) -> list[str]:
     """Split plain text into lower-case words, punctuation marks and HTML tags. Every number becomes 0."""
-    return list(chain.from_iterable(map(_terms_of_word, text.split())))
+    found = []
+    for word in composed(text).lower().split():
+        if word.isalpha() and word.isascii():
+            found.append(word)
+        else:
+            found += _terms_of(word)
+    return found
 
 
 @lru_cache(maxsize=NAMES_REMEMBERED)
-def _terms_of_word(word: str) -> list[str]:
+def _terms_of(word: str) -> list[str]:
     # A long dash stays in plain text, where a hyphen would join the names on either side.
-    return _TERM.findall(_DIGITS.sub("0", composed(word).lower().replace("—", "-")))
+    return _TERM.findall(_DIGITS.sub("0", word.replace("—", "-")))
 
 
 @lru_cache(maxsize=NAMES_REMEMBERED)

@@ -39,7 +39,7 @@ def build_shard(
     chosen = np.flatnonzero(_in_promising_sentence(table.rows, fits, schema))
     if not len(chosen):
         return np.zeros((0, len(schema.types)), np.int32), np.zeros(0, np.int32), []
-    wanted = fits[:, chosen].any(axis=0)
+    wanted = np.logical_or.reduce(fits[:, chosen])
     wording = read_wording(documents, table.rows[chosen], table.forms, wanted, schema, lexicon)
     chosen = chosen[wanted]
     pairing = _Pairing(table.rows[chosen], table.forms, wording)

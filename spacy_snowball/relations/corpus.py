@@ -1,21 +1,23 @@
 """Texts with their mentions: a few Docs in memory, or a corpus in the cache."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
+
+import srsly
 
 from ..corpus.records import Document
 from ..entities.detect import Tagging, find_mentions
 from ..entities.known import with_known_names
 from ..entities.mentions import MarkedText, MentionSources, MentionTable, tabulate
-from ..execution.cache import digest
+from ..execution.cache import digest, stage_key
 from ..execution.shards import ShardedCorpus
 from ..lang.lexicon import Lexicon
 from .candidates import Tuples, build_shard
 from .paths import Parse, PathRequest, find_paths, parse_shard
-from .statements import PATHS, Schema
+from .statements import PATHS, Schema, Statements
 
 PAIRED_CHARACTERS_A_SECOND = 8_000_000
 PATHS_A_SECOND = 1_000
@@ -55,6 +57,10 @@ class AnnotatedCorpus:
 
     def tuples(self, schema: Schema) -> Iterable[Tuples]:
         return [Tuples._make(build_shard(self._documents, self.tables[0], schema, self.lexicon))]
+
+    def derive(self, function: Callable[[Statements], Any], statements: Statements) -> Any:
+        """Return what a stage makes of the statements' contexts, which no seed changes."""
+        return function(statements)
 
     def paths(self, requests: Sequence[Sequence[PathRequest]]) -> Sequence[dict[PathRequest, str]]:
         assert self._parse is not None
@@ -111,6 +117,13 @@ class CachedCorpus(AnnotatedCorpus):
             description="Pairing mentions",
         )
         return map(Tuples._make, built)
+
+    def derive(self, function: Callable[[Statements], Any], statements: Statements) -> Any:
+        contexts = srsly.msgpack_dumps(statements.contexts)
+        key = stage_key(function, contexts, statements.context.tobytes(), statements.schema, self.lexicon)
+        if (derived := self.stored.cache.get(key)) is None:
+            self.stored.cache.put(key, derived := function(statements))
+        return derived
 
     def paths(self, requests: Sequence[Sequence[PathRequest]]) -> Sequence[dict[PathRequest, str]]:
         pipeline = self.tagging.pipeline

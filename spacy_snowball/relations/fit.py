@@ -14,6 +14,7 @@ from ..logistic import sigmoid
 from ..output.answers import Answer, yes_or_no
 from ..reader.base import Reader
 from .arguments import settle_seeds, vouched_names
+from .auto.features import word_patterns
 from .auto.learner import PatternLearner
 from .bootstrap import FitResult, bootstrap
 from .combine import Predictions
@@ -140,9 +141,11 @@ class Trainer:
         if not self.corpus.provides(learner.needs):
             raise SnowballError(f"The learner {section!r} needs a pipeline with a parser.")
         is_affordable = size <= max_parsed and len(self.schema.types) == 2 and self.corpus.provides(learner.wishes)
-        return self.occurrences.fetch(
-            learner.needs | learner.wishes if is_affordable else learner.needs, np.ones(size, dtype=bool)
-        )
+        inputs = learner.needs | learner.wishes if is_affordable else learner.needs
+        statements = self.occurrences.fetch(inputs, np.ones(size, dtype=bool))
+        if issubclass(learner, PatternLearner):
+            return replace(statements, word_patterns=self.corpus.derive(word_patterns, statements))
+        return statements
 
     def _overruled(self, fit: FitResult, key: int | None) -> Predictions:
         """Combine again without the facts that the user denies, so that their rivals get a hearing."""

@@ -35,7 +35,7 @@ class Occurrences:
             entities, rows = entities[mentions], table.rows[mentions]
             distinct = (np.diff(np.sort(entities, axis=1), axis=1) != 0).all(axis=1)
             columns = (np.full(len(entities), n), mentions, rows, entities, table.digests[rows[:, 0, DOCUMENT]])
-            refers = np.array([not form.spelling for form in table.forms], dtype=bool)[rows[:, :, FORM]].any(axis=1)
+            refers = np.array([not form.spelling for form in table.forms], dtype=int)[rows[:, :, FORM]].sum(axis=1) > 0
             parts.append([column[distinct] for column in (*columns, refers, renumbered[tuples.context])])
         # `mentions` are rows of the shard's table, and `entities` may be fuller or shorter names than the fact's.
         joined = map(np.concatenate, zip(*parts, strict=True))

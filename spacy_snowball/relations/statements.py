@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -127,6 +127,7 @@ class Statements:
     # (statements,): the dependency path between the arguments, or "" where the sentence was not parsed.
     paths: Sequence[str] = ()
     verdicts: Verdicts | None = None
+    word_patterns: tuple[Any, ...] = ()  # what the function of that name returns, if the run has fetched it
 
     def __len__(self) -> int:
         return len(self.fact)

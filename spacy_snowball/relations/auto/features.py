@@ -7,13 +7,15 @@ from the vaguer patterns that it shares with common ones.
 import re
 from collections.abc import Container, Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import groupby, islice
+from itertools import compress, groupby, islice
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from ...arrays import Ints, numbered
 from ...entities.mentions import NOUN_PHRASE, PEOPLE
+from ...execution.cache import stage
 from ...lang.lexicon import Lexicon
 from ...lang.text import NAMES_REMEMBERED
 from ...logistic import feature_matrix
@@ -41,19 +43,32 @@ _NAME_WORD, _DIGIT = re.compile(r"\w+"), re.compile(r"\d")
 
 
 def pattern_matrix(statements: Statements, known: Container[str] | None = None) -> tuple[csr_array, list[str]]:
-    """Return a (statements, features) matrix and its features; only the `known` ones, if those are given."""
-    paths, path_of = dict.fromkeys(statements.paths), numbered(statements.paths)
-    views = [(_word_features(statements), statements.context)]
-    views += [(_path_features(paths, statements.lexicon), path_of)] if paths else []
+    """Return a (statements, features) matrix and its features: the `known` ones, or else those that could teach."""
+    paths = dict.fromkeys(statements.paths)
+    views = [(_path_features(paths, statements.lexicon), numbered(statements.paths))] if paths else []
     views += [_name_features(statements, argument) for argument in range(statements.facts.shape[1])]
-    matrices, features = [], []
+    if known is None:
+        columns, ends, names = statements.word_patterns or word_patterns(statements)
+        matrix = csr_array((np.ones(len(columns), np.float32), columns, ends), shape=(len(ends) - 1, len(names)))
+        parts = [(matrix[statements.context], names)]
+    else:
+        parts, views = [], [(_word_features(statements), statements.context), *views]
     for descriptions, row in views:
         if known is not None:
-            descriptions = ([feature for feature in one if feature in known] for one in descriptions)
+            descriptions = (list(filter(known.__contains__, one)) for one in descriptions)
         matrix, names = feature_matrix(descriptions)
-        matrices.append(matrix[row])
-        features += names
-    return hstack(matrices, format="csr"), features
+        parts.append((matrix[row], names))
+    return hstack([matrix for matrix, _ in parts], format="csr"), [name for _, names in parts for name in names]
+
+
+@stage(version=1)
+def word_patterns(statements: Statements) -> tuple[Any, ...]:
+    """Return each context's features, as a sparse matrix's indices, and their names. Those seen once are left out."""
+    matrix, names = feature_matrix(_word_features(statements))
+    uses = np.bincount(statements.context, minlength=matrix.shape[0]).astype(np.float32) @ matrix
+    is_kept = (uses > 1) | np.array([name[0] in (LENGTH, SKIPPED_NAME) for name in names], bool)
+    matrix = matrix[:, is_kept]
+    return matrix.indices, matrix.indptr, list(compress(names, is_kept))
 
 
 def _word_features(statements: Statements) -> Iterator[list[str]]:

@@ -54,12 +54,12 @@ class PatternLearner(Learner):
     settings: PatternSettings
 
     def __init__(self, statements: Statements, settings: PatternSettings) -> None:
-        super().__init__(statements, settings)
+        super().__init__(replace(statements, word_patterns=()), settings)  # The table keeps what it needs of them.
         self._table = PatternTable(statements, settings)
         self._legibility = np.array(list(map(legibility, self._table.features)))
         self._stance = np.array([context.stance for context in statements.contexts], dtype=object)[statements.context]
         self._repeats = np.bincount(statements.fact)[statements.fact]
-        self._witnesses = cache(lambda key: Witnesses(statements, key, settings))
+        self._witnesses = cache(lambda key: Witnesses(self.statements, key, settings))
         self._fitted: tuple[bytes, SeedFit] | None = None
 
     def has_pattern(self, text: str) -> bool:

@@ -40,7 +40,7 @@ def inherited(table: PatternTable, weights: Floats, labels: WeightedLabels) -> F
 def _worth(table: PatternTable, word: int, weights: Floats) -> tuple[float, Ints]:
     """Return what all the patterns with a word typically add to a statement, and the statements that have it."""
     stem = " " + table.features[word].split(" ")[1].removesuffix("*")
-    uses = table.matrix[:, [word]].nonzero()[0]
+    uses = np.unique(np.searchsorted(table.matrix.indptr, np.flatnonzero(table.matrix.indices == word), "right") - 1)
     statements = table.matrix[uses]
     with_it = [n for n in np.unique(statements.indices).tolist() if stem in table.features[n]]
     return float(np.median(statements[:, with_it] @ weights[with_it])), uses
