@@ -1,10 +1,10 @@
 """Mentions: their labels, where they come from, and their table of arrays."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, repeat
+from itertools import accumulate, count
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -131,9 +131,15 @@ def clear_of(mentions: Sequence[Mention], others: Sequence[Mention], longer: boo
     """Return the mentions that overlap none of the others or, if `longer`, none that is as long."""
     if not (mentions and others):
         return list(mentions)
-    lengths = {offset: one.end - one.start for one in others for offset in range(one.start, one.end)}
-    return [
-        one
-        for one in mentions
-        if max(map(lengths.get, range(one.start, one.end), repeat(0))) < ((one.end - one.start) if longer else 1)
-    ]
+    ordered = sorted(others)
+    starts, reach = [one.start for one in ordered], [0, *accumulate((one.end for one in ordered), max)]
+
+    def is_clear(mention: Mention) -> bool:
+        n = bisect_left(starts, mention.end)
+        while reach[n] > mention.start:
+            other = ordered[n := n - 1]
+            if other.end > mention.start and not (longer and mention.end - mention.start > other.end - other.start):
+                return False
+        return True
+
+    return list(filter(is_clear, mentions))

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import regex
 
 from ..lang.lexicon import Lexicon
-from ..lang.text import any_of, caseless, straightened
+from ..lang.text import NAMES_REMEMBERED, any_of, caseless, straightened
 
 DATE, MONEY, PERCENT, QUANTITY, CARDINAL = "DATE", "MONEY", "PERCENT", "QUANTITY", "CARDINAL"
 VALUE_LABELS = frozenset({DATE, MONEY, PERCENT, QUANTITY, CARDINAL})
@@ -38,7 +38,7 @@ class ValueReader:
         from babel import Locale, localedata
 
         self._lexicon = lexicon
-        self._locale = locale = Locale(lexicon.language if localedata.exists(lexicon.language) else "en")
+        locale = Locale(lexicon.language if localedata.exists(lexicon.language) else "en")
         widths = [names[width] for names in locale.months.values() for width in ("wide", "abbreviated")]
         self._months = {caseless(name): number for names in widths for number, name in names.items()}
         self._months |= {name[:4]: number for name, number in self._months.items() if name[:4] in lexicon.calendar}
@@ -50,11 +50,12 @@ class ValueReader:
         self._units |= {
             word: (PERCENT if unit == "%" else QUANTITY, unit) for word, unit in ({"%": "%"} | lexicon.units).items()
         }
+        symbols = locale.number_symbols["latn"]
+        self._point, self._group = symbols["decimal"], straightened(symbols["group"])
         self._pattern = self._compile()
 
     def _compile(self) -> regex.Pattern[str]:
-        symbols = self._locale.number_symbols["latn"]
-        point, group = regex.escape(symbols["decimal"]), regex.escape(straightened(symbols["group"]))
+        point, group = regex.escape(self._point), regex.escape(self._group)
         month = rf"(?P<month>(?i:{any_of(self._months)}))\b(?:\.(?=\s+\d))?"
         day = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th|\.(?=\s+\p{L}))?"
         era = rf"(?P<era>{any_of(word.upper() for word in self._lexicon.eras)})\b"
@@ -81,7 +82,8 @@ class ValueReader:
             rf"(?P<sign>(?<![^\s(])(?<!\d\s)-)?(?P<currency>{currency} ?|[A-Z]{{3}} ?)?(?P<number>{number})"
             rf"(?:(?:-|\s+(?:to|{any_of(self._lexicon.conjunctions)})\s+)(?:{currency})?(?P<upper>{number})(?={scale}))?{scale}?",
         ]
-        return regex.compile(rf"(?<!\w|\d[.,/:])(?:{'|'.join(forms)})(?![\d]|[.,/:]\d)")
+        start = rf"(?=[^\p{{Ll}}\s]|{any_of(name[:3] for name in self._months)})"  # This only saves time.
+        return regex.compile(rf"(?<!\w){start}(?<!\d[.,/:])(?:{'|'.join(forms)})(?![\d]|[.,/:]\d)")
 
     def find(self, text: str) -> Iterator[Value]:
         """Yield the values of a plain text, in order."""
@@ -96,6 +98,7 @@ class ValueReader:
                     break
                 start = found.start() + 1
 
+    @lru_cache(maxsize=NAMES_REMEMBERED)  # noqa: B019 (a reader lasts as long as the process)
     def read(self, name: str) -> Value | None:
         """Return the value that a whole name spells, if it is one."""
         name = straightened(name).strip()
@@ -148,12 +151,10 @@ class ValueReader:
         return Value(start, end, label, f"{' to '.join(f'{number.normalize():f}' for number in ends)} {unit}".strip())
 
     def _number(self, digits: str) -> Decimal:
-        from babel.numbers import parse_decimal
-
         if "/" in digits:
             whole, numerator, denominator = map(Decimal, re.findall(r"\d+", digits))
             return round(whole + numerator / max(denominator, Decimal(1)), 6)
-        return parse_decimal(digits.replace(" ", ""), self._locale)
+        return Decimal(digits.replace(self._group, "").replace(self._point, "."))
 
 
 value_reader = cache(ValueReader)

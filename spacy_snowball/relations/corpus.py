@@ -6,18 +6,16 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
-import srsly
-
 from ..corpus.records import Document
 from ..entities.detect import Tagging, find_mentions
 from ..entities.known import with_known_names
 from ..entities.mentions import MarkedText, MentionSources, MentionTable, tabulate
-from ..execution.cache import digest, stage_key
+from ..execution.cache import digest
 from ..execution.shards import ShardedCorpus
 from ..lang.lexicon import Lexicon
 from .candidates import Tuples, build_shard
 from .paths import Parse, PathRequest, find_paths, parse_shard
-from .statements import PATHS, Schema, Statements
+from .statements import PATHS, Schema
 
 PAIRED_CHARACTERS_A_SECOND = 8_000_000
 PATHS_A_SECOND = 1_000
@@ -58,9 +56,8 @@ class AnnotatedCorpus:
     def tuples(self, schema: Schema) -> Iterable[Tuples]:
         return [Tuples._make(build_shard(self._documents, self.tables[0], schema, self.lexicon))]
 
-    def derive(self, function: Callable[[Statements], Any], statements: Statements) -> Any:
-        """Return what a stage makes of the statements' contexts, which no seed changes."""
-        return function(statements)
+    def map_batches(self, function: Callable[..., Any], batches: Sequence[Any], *arguments: object) -> Iterable[Any]:
+        return (function(batch, *arguments) for batch in batches)
 
     def paths(self, requests: Sequence[Sequence[PathRequest]]) -> Sequence[dict[PathRequest, str]]:
         assert self._parse is not None
@@ -118,12 +115,8 @@ class CachedCorpus(AnnotatedCorpus):
         )
         return map(Tuples._make, built)
 
-    def derive(self, function: Callable[[Statements], Any], statements: Statements) -> Any:
-        contexts = srsly.msgpack_dumps(statements.contexts)
-        key = stage_key(function, contexts, statements.context.tobytes(), statements.schema, self.lexicon)
-        if (derived := self.stored.cache.get(key)) is None:
-            self.stored.cache.put(key, derived := function(statements))
-        return derived
+    def map_batches(self, function: Callable[..., Any], batches: Sequence[Any], *arguments: object) -> Iterable[Any]:
+        return self.stored.map_batches(function, batches, *arguments, seconds=1, description="Listing patterns")
 
     def paths(self, requests: Sequence[Sequence[PathRequest]]) -> Sequence[dict[PathRequest, str]]:
         pipeline = self.tagging.pipeline

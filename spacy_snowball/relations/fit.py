@@ -143,8 +143,8 @@ class Trainer:
         is_affordable = size <= max_parsed and len(self.schema.types) == 2 and self.corpus.provides(learner.wishes)
         inputs = learner.needs | learner.wishes if is_affordable else learner.needs
         statements = self.occurrences.fetch(inputs, np.ones(size, dtype=bool))
-        if issubclass(learner, PatternLearner):
-            return replace(statements, word_patterns=self.corpus.derive(word_patterns, statements))
+        if issubclass(learner, PatternLearner) and size:
+            return replace(statements, word_patterns=word_patterns(statements, self.corpus.map_batches))
         return statements
 
     def _overruled(self, fit: FitResult, key: int | None) -> Predictions:

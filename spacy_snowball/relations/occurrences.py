@@ -135,7 +135,7 @@ def _compact(context: Sequence[Any]) -> Context:
     """Keep one copy of what many contexts repeat."""
     order, left, middle, right, core, stance, traits = context
     core = middle if core == middle else core
-    return Context(_shared(order), left, middle, right, core, intern(stance), intern(traits))
+    return Context(_shared(order), intern(left), middle, intern(right), core, intern(stance), intern(traits))
 
 
 _shared = cache(tuple)

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from ..arrays import Floats, Ints
 from ..entities.mentions import NOUN_PHRASE
@@ -127,7 +128,8 @@ class Statements:
     # (statements,): the dependency path between the arguments, or "" where the sentence was not parsed.
     paths: Sequence[str] = ()
     verdicts: Verdicts | None = None
-    word_patterns: tuple[Any, ...] = ()  # what the function of that name returns, if the run has fetched it
+    # A (statements, patterns) matrix and its patterns, if the run has fetched them.
+    word_patterns: tuple[csr_array, list[str]] | None = None
 
     def __len__(self) -> int:
         return len(self.fact)

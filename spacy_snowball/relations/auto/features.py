@@ -5,21 +5,21 @@ from the vaguer patterns that it shares with common ones.
 """
 
 import re
-from collections.abc import Container, Iterable, Iterator
-from functools import cache, lru_cache
-from itertools import compress, groupby, islice
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import compress, count, groupby, islice
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array, hstack, vstack
 
 from ...arrays import Ints, numbered
 from ...entities.mentions import NOUN_PHRASE, PEOPLE
 from ...execution.cache import stage
 from ...lang.lexicon import Lexicon
-from ...lang.text import NAMES_REMEMBERED
 from ...logistic import feature_matrix
-from ..statements import REFERRING, Statements, slot
+from ..statements import REFERRING, Context, Schema, Statements, slot
 
 # Patterns of words, which can take the credit for a statement; and a word that stands near an argument.
 PHRASE, WORD, NEAR = "p", "w", "v"
@@ -35,6 +35,7 @@ NAME = "i"
 MAX_EXACT_TERMS, MAX_SHAPE_TERMS = 6, 5
 LENGTHS = (1, 2, 3, 4, 6, 8, 11, 16)
 UNPARSED_STEPS, MAX_STEPS = 6, 8
+BATCH = 30_000  # contexts
 ENDINGS = (1, 2, 3)
 _LONGER = [[f"{LENGTH}{least} or more terms" for least in LENGTHS if length >= least] for length in range(17)]
 _FURTHER = [[f"{STEP}{n + 1} or more steps" for n in range(steps)] for steps in range(MAX_STEPS + 1)]
@@ -43,36 +44,68 @@ _NAME_WORD, _DIGIT = re.compile(r"\w+"), re.compile(r"\d")
 
 
 def pattern_matrix(statements: Statements, known: Container[str] | None = None) -> tuple[csr_array, list[str]]:
-    """Return a (statements, features) matrix and its features: the `known` ones, or else those that could teach."""
+    """Return a (statements, features) matrix and its features: the `known` ones, or else the fetched word patterns."""
     paths = dict.fromkeys(statements.paths)
     views = [(_path_features(paths, statements.lexicon), numbered(statements.paths))] if paths else []
     views += [_name_features(statements, argument) for argument in range(statements.facts.shape[1])]
-    if known is None:
-        columns, ends, names = statements.word_patterns or word_patterns(statements)
-        matrix = csr_array((np.ones(len(columns), np.float32), columns, ends), shape=(len(ends) - 1, len(names)))
-        parts = [(matrix[statements.context], names)]
-    else:
-        parts, views = [], [(_word_features(statements), statements.context), *views]
+    parts = [statements.word_patterns] if statements.word_patterns else []
+    if not parts:
+        words = _word_features(statements.contexts, statements.schema, statements.lexicon)
+        views.insert(0, (words, statements.context))
     for descriptions, row in views:
         if known is not None:
             descriptions = (list(filter(known.__contains__, one)) for one in descriptions)
         matrix, names = feature_matrix(descriptions)
-        parts.append((matrix[row], names))
-    return hstack([matrix for matrix, _ in parts], format="csr"), [name for _, names in parts for name in names]
+        parts.append((_with_ones(matrix, bool)[row], names))
+    joined = hstack([matrix for matrix, _ in parts], format="csr")
+    return _with_ones(joined), [name for _, names in parts for name in names]
+
+
+def word_patterns(statements: Statements, map_batches: Callable[..., Iterable[Any]]) -> tuple[csr_array, list[str]]:
+    """Return a (statements, features) matrix and its features, without the great majority that are seen only once."""
+    starts, repeats = range(0, len(statements.contexts), BATCH), np.bincount(statements.context)
+    batches = [statements.contexts[start : start + BATCH] for start in starts]
+    results = map_batches(describe_batch, batches, statements.schema, statements.lexicon)
+    # The features' texts would fill the memory, so they are first counted by their hashes.
+    described, seen = [], []
+    for start, (columns, ends, text) in zip(starts, results, strict=True):
+        names = text.decode().split("\n")
+        hashes = np.fromiter(map(hash, names), np.int64)
+        has_cost = np.array([name[0] in (LENGTH, SKIPPED_NAME) for name in names])
+        recurs = np.bincount(columns, np.repeat(repeats[start : start + BATCH], np.diff(ends))) > 1
+        seen += [hashes, hashes[recurs | has_cost]]
+        described.append((csr_array((np.ones(len(columns), bool), columns, ends)), text, hashes))
+    shared = _repeated(np.concatenate(seen))
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    parts = []
+    while described:
+        matrix, text, hashes = described.pop(0)
+        is_shared = shared[np.searchsorted(shared, hashes) % len(shared)] == hashes
+        own = np.fromiter(map(numbers.__getitem__, compress(text.decode().split("\n"), is_shared.tolist())), np.int32)
+        matrix = matrix[:, is_shared]
+        parts.append(csr_array((matrix.data, own[matrix.indices], matrix.indptr), shape=(matrix.shape[0], len(shared))))
+    return vstack(parts, format="csr")[statements.context], list(numbers)
+
+
+def _with_ones(matrix: csr_array, dtype: type = np.float32) -> csr_array:
+    """Unlike `astype`, this keeps a feature that a row has twice."""
+    return csr_array((np.ones(matrix.nnz, dtype), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def _repeated(values: Ints) -> Ints:
+    values.sort()
+    return np.unique(values[1:][values[1:] == values[:-1]])
 
 
 @stage(version=1)
-def word_patterns(statements: Statements) -> tuple[Any, ...]:
-    """Return each context's features, as a sparse matrix's indices, and their names. Those seen once are left out."""
-    matrix, names = feature_matrix(_word_features(statements))
-    uses = np.bincount(statements.context, minlength=matrix.shape[0]).astype(np.float32) @ matrix
-    is_kept = (uses > 1) | np.array([name[0] in (LENGTH, SKIPPED_NAME) for name in names], bool)
-    matrix = matrix[:, is_kept]
-    return matrix.indices, matrix.indptr, list(compress(names, is_kept))
+def describe_batch(contexts: Sequence[Context], schema: Schema, lexicon: Lexicon) -> tuple[Ints, Ints, bytes]:
+    """Return the indices of a sparse (contexts, features) matrix, and the features, one a line."""
+    matrix, names = feature_matrix(_word_features(contexts, schema, lexicon))
+    return matrix.indices, matrix.indptr, "\n".join(names).encode()
 
 
-def _word_features(statements: Statements) -> Iterator[list[str]]:
-    lexicon, names = statements.lexicon, [f"<{label}>" for label in sorted(statements.schema.labels)]
+def _word_features(contexts: Iterable[Context], schema: Schema, lexicon: Lexicon) -> Iterator[list[str]]:
+    names = [f"<{label}>" for label in sorted(schema.labels)]
 
     @cache
     def shape(term: str) -> str:
@@ -87,13 +120,13 @@ def _word_features(statements: Statements) -> Iterator[list[str]]:
             else ""
         )
 
-    @lru_cache(maxsize=NAMES_REMEMBERED)
+    @cache
     def beside(text: str) -> list[str]:
         return list(dict.fromkeys(filter(None, map(stem, text.split()))))
 
     filled = cache(lambda template: cache(template.format))  # Looking a feature up is quicker than spelling it.
     slots = cache(lambda order: (slot(order[0]), slot(order[-1])))
-    for order, left, _, right, core, _, traits in statements.contexts:
+    for order, left, _, right, core, _, traits in contexts:
         first, last = slots(order)
         terms, before_words = core.split(), beside(left)
         longer = _LONGER[min(len(terms), len(_LONGER) - 1)]

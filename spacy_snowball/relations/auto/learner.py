@@ -54,7 +54,7 @@ class PatternLearner(Learner):
     settings: PatternSettings
 
     def __init__(self, statements: Statements, settings: PatternSettings) -> None:
-        super().__init__(replace(statements, word_patterns=()), settings)  # The table keeps what it needs of them.
+        super().__init__(replace(statements, word_patterns=None), settings)  # The table keeps what it needs of them.
         self._table = PatternTable(statements, settings)
         self._legibility = np.array(list(map(legibility, self._table.features)))
         self._stance = np.array([context.stance for context in statements.contexts], dtype=object)[statements.context]
