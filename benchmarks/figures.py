@@ -24,6 +24,7 @@ def arguments(data: Path, tools: Path, sentences: Path, peers: Path) -> dict[str
         "meaning": [tasks, scorer],
         "ablation": [tasks, scorer],
         "speed": [tasks, scorer],
+        "scale": [tasks, scorer],
         "peers": [tasks / "headquarters-1987", scorer, peers],
         "roles": [*stories, muc / "classes.csv", tools / "score_roles.py"],
         "readers": [data / "corpora" / "finance-2006.jsonl.xz"],

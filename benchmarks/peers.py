@@ -52,6 +52,10 @@ def seeds_for_all(task: Task, sentences: str) -> list[tuple[str, str]]:
     return [pair for pair in dict.fromkeys(stated) if pair in true][:5]
 
 
+def best_f1(task: Task, rows: Sequence[tuple], pairs: Sequence[Pair]) -> float:
+    return max(task.score_triples([row for row in rows if row[2] >= cut / 10], pairs)["f1"] for cut in range(10))
+
+
 def race(task: Task, pairs: Sequence[Pair], peer: Sequence[object], scratch: Path) -> tuple[float, float]:
     """Return a peer's best F1, and the CPU time of its quickest run."""
     f1, seconds = 0.0, []
@@ -66,9 +70,7 @@ def race(task: Task, pairs: Sequence[Pair], peer: Sequence[object], scratch: Pat
             seconds.append(measure(*peer, *inputs, *options, cwd=folder).cpu)
             records = [json.loads(line) for path in folder.glob("relationships.jsonl") for line in path.open()]
         rows = [(record["entity_1"], record["entity_2"], record["confidence"]) for record in records]
-        f1 = max(
-            f1, *(task.score_triples([row for row in rows if row[2] >= cut / 10], pairs)["f1"] for cut in range(10))
-        )
+        f1 = max(f1, best_f1(task, rows, pairs))
     return f1, min(seconds)
 
 
@@ -90,21 +92,22 @@ def main() -> None:
         seeds.write_text("e1:ORG\ne2:LOC\n\n" + "".join(f"{';'.join(seed)}\n" for seed in pairs), encoding="utf8")
         subprocess.run([programs / "python", "-c", TRAIN_VECTORS, sentences, vectors], check=True)
 
-        def learn(key: str) -> tuple[float, float]:
-            options = ("--seeds", seeds, "--key", key, "--output", key, "--cache", f"{key}-cache", "--jobs", 1)
-            seconds = measure(*COMMAND, "learn", sentences, *options, cwd=scratch).cpu
-            return task.score_folder(scratch / key, pairs)["f1"], seconds
-
-        like_theirs = learn("first")  # The peers always take the first argument for a key.
+        options = ("--seeds", seeds, "--output", "ours", "--cache", "cache", "--jobs", 1)
+        ours = measure(*COMMAND, "learn", sentences, *options, cwd=scratch).cpu
+        by_default = task.score_folder(scratch / "ours", pairs)["f1"]
+        rows = task.learn(scratch, pairs, sentences, min_confidence=0.001).rows
         results = {
-            "spacy-snowball, `--key first`": like_theirs,
-            "spacy-snowball, `--key auto`": learn("auto"),
+            "spacy-snowball, with its defaults": (by_default, ours),
+            "spacy-snowball, at its best cut-off": (
+                best_f1(task, [(*r.cells, r.confidence) for r in rows], pairs),
+                ours,
+            ),
             "snowball-extractor": race(task, pairs, [programs / "snowball"], scratch),
             "BREDS": race(task, pairs, [programs / "breds", "--word2vec", vectors], scratch),
         }
     print_table(
         ("On tagged sentences", "F1", "CPU seconds", "Times ours"),
-        ((name, f1, f"{seconds:.1f}", f"{seconds / like_theirs[1]:.1f}") for name, (f1, seconds) in results.items()),
+        ((name, f1, f"{seconds:.1f}", f"{seconds / ours:.1f}") for name, (f1, seconds) in results.items()),
     )
 
 

@@ -5,18 +5,38 @@ python benchmarks/speed.py TASKS SCORER
 
 import json
 import shutil
+import sys
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
 import spacy
+from distributed import LocalCluster
 from harness import COMMAND, Cost, Task, measure, print_table, tasks_from_command_line
 
 from spacy_snowball.corpus.reading import read_corpus
 
 SAMPLE_WORDS = 150_000
 SMALL, LARGE = "headquarters-1987", "headquarters"
+MARKED = "wiki-director"
+OTHER_SEEDS = {
+    "A firm, and an amount that it paid": "company,settlement;UBS,$780 million;Merck,$4.85 billion;"
+    "Morgan Stanley,$54 million;Ameriquest,$325 million;Pfizer,$2.3 billion",
+    "A firm, and one that it bought": "buyer,target;Bank of America,Merrill Lynch;Xerox,Affiliated Computer Services;"
+    "Walt Disney,Marvel Entertainment;Cisco Systems,Starent Networks;Celgene,Pharmion",
+}
+FROM_PYTHON = "import sys, spacy_snowball; spacy_snowball.learn(*sys.argv[1:], 'out', jobs=1)"
+FIT = """
+import sys, spacy
+from spacy_snowball.corpus.reading import read_corpus
+nlp, docs = spacy.load("en_core_web_sm"), []
+for document in read_corpus(sys.argv[1]):
+    docs.append(doc := nlp.make_doc(document.text))
+    doc.ents = spacy.util.filter_spans(doc.char_span(*span, alignment_mode="expand") for span in document.spans)
+nlp.add_pipe("snowball_relations").fit(docs, sys.argv[2]).save("out")
+"""
 
 
 class Bench:
@@ -33,11 +53,12 @@ class Bench:
 
     def learn(self, *flags: object, jobs: int = 1, cold: bool = True, seeds: Path | None = None) -> Cost:
         seeds = seeds or self.task.folder / "seeds.csv"
-        return self.run("learn", self.task.corpus, "--seeds", seeds, "-o", self.output, *flags, jobs=jobs, cold=cold)
+        return self.run("learn", self.task.corpus, *flags, "--seeds", seeds, "-o", self.output, jobs=jobs, cold=cold)
 
     def extract(self, corpus: Path) -> Cost:
         return self.run("extract", self.output / "model", corpus, "-o", self.scratch / "extracted")
 
+    @cached_property
     def ner_seconds(self) -> float:
         nlp = spacy.load("en_core_web_sm", enable=["ner"])
         start = process_time()
@@ -50,28 +71,51 @@ class Bench:
         return self.scratch / "part.jsonl"
 
 
-def whole_runs(bench: Bench) -> tuple[list[str], Cost]:
+def whole_runs(bench: Bench, new_texts: Sequence[str]) -> tuple[dict[str, str], Cost]:
     task, other_seeds = bench.task, bench.scratch / "seeds.csv"
     other_seeds.write_text("".join((task.folder / "seeds.csv").read_text().splitlines(keepends=True)[:-1]))
-    everything = "not run"  # On the large corpus it would take longer than all the rest.
-    if task.name == SMALL:
-        bench.learn("--tag-everything", jobs=2)
-        everything = f"{task.score_folder(bench.output)['f1']:.3f}"
     two_jobs = bench.learn(jobs=2)
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster:
+        two_workers = bench.learn("--scheduler", cluster.scheduler_address)
     cold = bench.learn()
-    f1 = task.score_folder(bench.output)["f1"]
     warm = bench.learn(cold=False, seeds=other_seeds)
-    figures = [
-        f"{bench.words / 1e6:.1f}",
-        f"{cold.cpu:.0f}",
-        f"{bench.ner_seconds() / cold.cpu:.1f}",
-        f"{f1:.3f}, {everything}",
-        f"{warm.cpu / cold.cpu:.2f}",
-        f"{cold.wall / two_jobs.wall:.2f}",
-        f"{bench.extract(task.corpus).cpu / cold.cpu:.2f}",
-        f"{cold.megabytes:,}",
-    ]
+    grown = bench.learn(bench.write(new_texts[: len(bench.texts) // 100]), cold=False)
+    figures = {
+        "Million words": f"{bench.words / 1e6:.1f}",
+        "CPU seconds": f"{cold.cpu:.0f}",
+        "Times faster than the recogniser alone": f"{bench.ner_seconds / cold.cpu:.1f}",
+        "Peak MB": f"{cold.megabytes:,}",
+        "Times faster with two jobs (wall)": f"{cold.wall / two_jobs.wall:.2f}",
+        "Times faster with two Dask workers (wall)": f"{cold.wall / two_workers.wall:.2f}",
+        "Warm with other seeds, as a share of cold": f"{warm.cpu / cold.cpu:.2f}",
+        "After adding 1% more documents, as a share of cold": f"{grown.cpu / cold.cpu:.2f}",
+    }
     return figures, cold
+
+
+def other_arguments(bench: Bench) -> Iterator[Sequence[str]]:
+    for name, seeds in OTHER_SEEDS.items():
+        (path := bench.scratch / "other.csv").write_text(seeds.replace(";", "\n"))
+        cost = bench.run("learn", bench.task.corpus, "--seeds", path, "-o", bench.scratch / "other")
+        yield name, f"{bench.ner_seconds / cost.cpu:.1f}", f"{cost.megabytes:,}"
+
+
+def interfaces(task: Task, scratch: Path) -> Iterator[Sequence[str]]:
+    """Learn one table in each way that users can, from a fresh process and an empty cache."""
+    seeds, absent = task.folder / "seeds.csv", scratch / "absent.csv"
+    absent.write_text(seeds.read_text() + "".join(f"Film {n}x,Nobody {n}y\n" for n in range(5000)))
+    learn, python = (*COMMAND, "learn", task.corpus, "--jobs", 1, "-o", "out", "--seeds"), (sys.executable, "-c")
+    commands = {
+        "The command": (*learn, seeds),
+        "The command, with 5,000 more seeds that the text lacks": (*learn, absent),
+        "`spacy_snowball.learn`": (*python, FROM_PYTHON, task.corpus, seeds),
+        "`fit`": (*python, FIT, task.corpus, seeds),
+    }
+    seconds = {}
+    for name, command in commands.items():
+        with TemporaryDirectory() as folder:
+            seconds[name] = measure(*command, cwd=Path(folder)).cpu
+    return ((name, f"{cpu / seconds['The command']:.1f}") for name, cpu in seconds.items())
 
 
 def growth(bench: Bench, whole: Cost) -> Iterator[Sequence[str]]:
@@ -110,18 +154,11 @@ def main() -> None:
     tasks = tasks_from_command_line(__doc__)
     with TemporaryDirectory() as folder:
         small, large = (Bench(tasks[name], Path(folder)) for name in (SMALL, LARGE))
-        (of_small, _), (of_large, whole) = whole_runs(small), whole_runs(large)
-        names = (
-            "Million words",
-            "CPU seconds",
-            "Times faster than the recogniser alone",
-            "F1, and with `--tag-everything`",
-            "Warm with other seeds, as a share of cold",
-            "Times faster with two jobs (wall)",
-            "`extract`, as a share of `learn`",
-            "Peak MB",
-        )
-        print_table(("Cold `learn`", f"`{SMALL}`", f"`{LARGE}`"), zip(names, of_small, of_large, strict=True))
+        (of_small, _), (of_large, whole) = whole_runs(small, large.texts), whole_runs(large, small.texts)
+        rows = ((name, of_small[name], of_large[name]) for name in of_small)
+        print_table(("Cold `learn`", f"`{SMALL}`", f"`{LARGE}`"), rows)
+        print_table(("Other arguments", "Times faster than the recogniser alone", "Peak MB"), other_arguments(large))
+        print_table(("Interface", "Times the command's CPU"), interfaces(tasks[MARKED], Path(folder)))
         print_table(("Growth", "Times the text", "Times the CPU", "Times the memory"), growth(large, whole))
         print_table(("Component", "Share of `en_core_web_sm`'s time"), components(large))
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from ..lang.lexicon import Lexicon
@@ -264,6 +264,8 @@ class Segmenter:
 
     def _trimmed(self, words: list[str], written: list[str], chunk: Chunk, opens: bool) -> Chunk:
         """Drop what is capitalised only as a heading or as a sentence's first word."""
+        if opens and written[chunk.start].isupper() and not written[chunk.end - 1].isupper():
+            chunk = chunk._replace(start=self._end_of_heading(words, written, chunk.start))
         while chunk.end - chunk.start > 1 and written[chunk.start].isupper() and self._is_heading(words[chunk.start]):
             chunk = chunk._replace(start=chunk.start + 1)
         if not (opens and chunk.start == 0 and chunk.end > 1 and self.is_common(words[0])):
@@ -275,6 +277,14 @@ class Segmenter:
         uses = max(self._alone[whole], is_company)
         is_rivalled = seen[remainder] > WITHOUT_FIRST_WORD * uses and not self.is_common(remainder)
         return rest if is_rivalled or not uses else chunk
+
+    def _end_of_heading(self, words: list[str], written: list[str], start: int) -> int:
+        """Skip "EARNINGS HIT" before "Hilton Hotels": several words in capitals that the prose has in lower case."""
+        capitals = takewhile(lambda n: written[n].isupper(), range(start, len(words)))
+        ordinary = [n for n in capitals if self._lower_case[words[n]]]
+        if len(ordinary) < 2 or all(len(words[n]) < HEADING_LETTERS for n in ordinary):
+            return start
+        return start if words[ordinary[-1] + 1] in self._lexicon.company_endings else ordinary[-1] + 1
 
     def _is_heading(self, word: str) -> bool:
         return len(word) >= HEADING_LETTERS and self._lower_case[word] > HEADING_ODDS * self._capitalised[word]

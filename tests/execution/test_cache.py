@@ -3,14 +3,20 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from spacy_snowball.config import Resources
 from spacy_snowball.corpus.records import Document
-from spacy_snowball.entities.detect import Tagging
+from spacy_snowball.entities.detect import Tagging, mark_shard
+from spacy_snowball.entities.label import NameLabeler
+from spacy_snowball.entities.mentions import MentionSources, MentionTable
+from spacy_snowball.entities.phrases import add_up, scan_shard
 from spacy_snowball.errors import SnowballError
-from spacy_snowball.execution.cache import Cache, digest
+from spacy_snowball.execution.cache import Cache, digest, stage_key
 from spacy_snowball.execution.pipelines import Pipeline
-from spacy_snowball.execution.shards import ShardedCorpus
+from spacy_snowball.execution.shards import ShardedCorpus, stored_corpus
 from spacy_snowball.execution.workers import Workers
 from spacy_snowball.lang.lexicon import lexicon
+from spacy_snowball.relations.auto.features import describe_batch
+from spacy_snowball.relations.candidates import build_shard
 from spacy_snowball.relations.corpus import CachedCorpus
 from spacy_snowball.relations.occurrences import Occurrences
 from spacy_snowball.relations.statements import Schema
@@ -128,3 +134,60 @@ def test_a_cache_emptied_during_a_run_is_reported(tmp_path):
 
 def test_a_key_depends_on_where_its_parts_divide():
     assert digest(b"ab", b"c") != digest(b"a", b"bc")
+
+
+STORY = """Acme Corp ( ACM.N ), based in Redmond, Wash., said on Monday that it won't sell Bolt & Sons Ltd.
+Chief Executive Ada King said she may move the company to Oslo. "Acme is not in Rome," King told eBay."""
+
+
+def test_a_stage_whose_result_changes_gets_a_new_version():
+    """If this fails, raise the version of each stage that differs, and then write down its new checksum."""
+    documents, language, schema = [Document("", STORY)], lexicon("en"), Schema.parse("ORG,GPE")
+    (scanned,), counts = add_up([scan_shard(documents, language)])
+    names = NameLabeler(counts, language).names(lambda _: {})
+    table = MentionTable(*mark_shard(documents, language, scanned, names, {}, {}, MentionSources()))
+    mentions, _, contexts = build_shard(documents, table, schema, language)
+    results = {
+        scan_shard: (scanned.phrases, scanned.places.tolist(), scanned.sentence_starts.tolist()),
+        mark_shard: (table.rows.tolist(), table.forms),
+        build_shard: (mentions.tolist(), contexts),
+        describe_batch: describe_batch(contexts, schema, language)[-1],
+    }
+
+    assert {stage.__name__: (stage.version, digest(result)[:6]) for stage, result in results.items()} == {
+        "scan_shard": (1, "cf567e"),
+        "mark_shard": (1, "bfe820"),
+        "build_shard": (1, "7708f7"),
+        "describe_batch": (1, "cc0086"),
+    }
+
+
+def test_a_new_version_of_a_stage_leaves_the_taggers_answers(run, tagged, monkeypatch, tmp_path):
+    run()
+    before = Cache(tmp_path / "cache").keys_from("mark_shard")
+    monkeypatch.setattr(mark_shard, "version", mark_shard.version + 1)
+    run()
+
+    assert len(Cache(tmp_path / "cache").keys_from("mark_shard")) == 2 * len(before) > 0
+    assert tagged == TEXTS
+
+
+@pytest.mark.parametrize(("fate", "is_kept"), [("same", False), ("edited", True), ("deleted", True), ("piped", True)])
+def test_a_full_cache_drops_old_entries_but_never_the_only_copy_of_a_text(tmp_path, monkeypatch, fate, is_kept):
+    resources, file = Resources(cache=tmp_path / "cache", jobs=1), tmp_path / "news.txt"
+    file.write_text(NEW)
+    with stored_corpus([Document("old", NEW)], resources, files=[] if fate == "piped" else [file]) as old:
+        old.cache.put(computed := stage_key(scan_shard, "old"), "result")
+    for entry in (tmp_path / "cache" / "entries").iterdir():
+        os.utime(entry, (0, 0))
+    if fate == "edited":
+        file.write_text("Other news.")
+    if fate == "deleted":
+        file.unlink()
+    monkeypatch.setattr("spacy_snowball.execution.cache.MAX_BYTES", 1)
+
+    with stored_corpus([Document("new", TEXTS[0])], resources) as new:
+        new.cache.put(fresh := stage_key(scan_shard, "new"), "result")
+
+    assert (computed in new.cache, fresh in new.cache, new.shards[0].key in new.cache) == (False, True, True)
+    assert (old.shards[0].key in new.cache) == is_kept
