@@ -95,11 +95,11 @@ def main() -> None:
         options = ("--seeds", seeds, "--output", "ours", "--cache", "cache", "--jobs", 1)
         ours = measure(*COMMAND, "learn", sentences, *options, cwd=scratch).cpu
         by_default = task.score_folder(scratch / "ours", pairs)["f1"]
-        rows = task.learn(scratch, pairs, sentences, min_confidence=0.001).rows
+        rows = [(*row.cells, row.confidence) for row in task.learn(scratch, pairs, sentences, min_confidence=1e-3).rows]
         results = {
             "spacy-snowball, with its defaults": (by_default, ours),
             "spacy-snowball, at its best cut-off": (
-                best_f1(task, [(*r.cells, r.confidence) for r in rows], pairs),
+                best_f1(task, rows, pairs),
                 ours,
             ),
             "snowball-extractor": race(task, pairs, [programs / "snowball"], scratch),

@@ -39,9 +39,8 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         with (corpus := Path(folder, "corpus.jsonl")).open("w") as file:
             file.writelines(json.dumps({"text": text}) + "\n" for text in copies(texts))
-        cost = measure(
-            *COMMAND, "learn", corpus, "--seeds", task.folder.absolute() / "seeds.csv", "-o", "out", cwd=Path(folder)
-        )
+        seeds = task.folder.absolute() / "seeds.csv"
+        cost = measure(*COMMAND, "learn", corpus, "--seeds", seeds, "-o", "out", cwd=Path(folder))
         cached = sum(path.stat().st_size for path in Path(folder, ".snowball_cache", "entries").iterdir())
     words = len(ENDINGS) * sum(len(text.split()) for text in texts)
     row = (words / 1e6, cost.wall / 60, cost.cpu / 60, cost.megabytes / 1024, cached / 2**30)
