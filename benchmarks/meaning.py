@@ -7,7 +7,7 @@ import json
 import lzma
 import random
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
@@ -29,6 +29,8 @@ from spacy_snowball.runs.relations import reopened
 SAMPLE = 400  # candidate rows or statements
 BARS = (0, 2, 4)
 TIMED = ("wiki-born-in", "headquarters")
+Scores = Mapping[str, Mapping[str, float]]  # by task
+Groups = Mapping[str, Sequence[str]]
 
 
 def taught(task: Task, scratch: Path, corpus: Path | None = None) -> Sequence[Row]:
@@ -100,11 +102,23 @@ def costs(task: Task, scratch: Path) -> Sequence[object]:
     return f"`{task.name}`", f"{size:,}", round(cold - warm), f"{everything:,.0f}", f"{everything / cold:.0f}"
 
 
-def scores(tasks: Sequence[Task], scratch: Path, groups: dict[str, Sequence[str]]) -> Iterator[Sequence[object]]:
-    found = {task.name: task.score(taught(task, scratch)) for task in tasks}
+def scores(found: Scores, groups: Groups) -> Iterator[Sequence[object]]:
     yield from ((f"`{name}`", *(score[share] for share in SHARES)) for name, score in found.items())
     for title, names in groups.items():
         yield f"Mean of {title}", *(mean(found[name][share] for name in names) for share in SHARES)
+
+
+def headline(unread: Scores, with_meaning: Scores) -> Iterator[Sequence[object]]:
+    held_out = [name for name in unread if name.startswith("wiki-") and name not in TUNING]
+    groups = {
+        ("News", "yes"): ("executives", "headquarters", "headquarters-1987"),
+        ("News and abstracts, with names marked", "yes"): ("kill", "side-effects", "work-for"),
+        ("Wikipedia", "yes"): TUNING,
+        ("Wikipedia", "no"): held_out,
+    }
+    for (text, is_tuned), names in groups.items():
+        means = ([mean(found[name][share] for name in names) for share in SHARES] for found in (unread, with_meaning))
+        yield text, len(names), is_tuned, *(" / ".join(f"{share:.2f}" for share in shares) for shares in means)
 
 
 def main() -> None:
@@ -112,14 +126,18 @@ def main() -> None:
     chiefs = tasks.pop("chief-executives")
     wiki = [task for name, task in tasks.items() if name.startswith("wiki-")]
     groups = {
-        "the first six": [name for name, task in tasks.items() if task not in wiki],
+        "the six others": [name for name, task in tasks.items() if task not in wiki],
         "`wiki-*`, tuning half": TUNING,
         "`wiki-*`, held out": [task.name for task in wiki if task.name not in TUNING],
         "`wiki-*`": [task.name for task in wiki],
     }
     with TemporaryDirectory() as folder:
         scratch = Path(folder)
-        print_table(("With a meaning", "Precision", "Recall", "F1"), scores([*tasks.values()], scratch, groups))
+        found = {name: task.score(taught(task, scratch)) for name, task in tasks.items()}
+        print_table(("With a meaning", "Precision", "Recall", "F1"), scores(found, groups))
+        plain = {"cache": scratch / "cache", "jobs": 1}
+        unread = {name: task.score(task.learn(scratch / "seeds", **plain).rows) for name, task in tasks.items()}
+        print_table(("Text", "Relations", "Tuned on", "Seeds alone", "With a meaning"), headline(unread, found))
         print_table(
             ("With a meaning, by its words", "Right rows", "Precision"), [narrow(chiefs, taught(chiefs, scratch))]
         )

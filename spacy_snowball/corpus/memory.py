@@ -88,5 +88,6 @@ def documents_of(
 
 
 def files_of(corpus: Sequence[str] | Texts) -> Iterator[Path]:
-    if not isinstance(corpus, Texts):
+    """Yield the files that hold the whole corpus, if some do."""
+    if not isinstance(corpus, Texts) and "-" not in corpus:
         yield from find_files(corpus, {*SUFFIXES, ""}, Notes())

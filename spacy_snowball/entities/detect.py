@@ -46,7 +46,7 @@ SCANNED_CHARACTERS_A_SECOND = 4_000_000
 MARKED_CHARACTERS_A_SECOND = 2_000_000
 TAGGED_CHARACTERS_A_SECOND = 80_000
 WINDOWS_A_SECOND = 2_000
-# A look costs as much as finding and pairing thirty phrases, so the tagger's share of a large run is about a tenth.
+# The windows that the tagger is shown. At this rate they take about a tenth of a large run.
 FEWEST_LOOKS, PHRASES_FOR_A_LOOK = 8_000, 200
 
 

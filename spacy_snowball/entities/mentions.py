@@ -143,3 +143,8 @@ def clear_of(mentions: Sequence[Mention], others: Sequence[Mention], longer: boo
         return True
 
     return list(filter(is_clear, mentions))
+
+
+def sentence_numbers(rows: Ints) -> Ints:
+    """Number the sentences of some of a table's rows, from 0."""
+    return np.cumsum(np.diff(rows[:, [DOCUMENT, SENTENCE_START]], axis=0, prepend=-1).any(axis=1)) - 1

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
+from stat import S_ISREG
 from tempfile import NamedTemporaryFile
 from typing import Any, TypeVar
 
@@ -23,7 +24,7 @@ _COMPUTED, _COPIES = re.compile(r"\w+\.[0-9a-f]{32}"), "copies-"
 
 Stage = TypeVar("Stage", bound=Callable[..., Any])
 # Each file's full path, size and time of change.
-Stamps = Sequence[tuple[str, int, int]]
+Stamps = Sequence[tuple[bytes, int, int]]
 
 
 def digest(*parts: object) -> str:
@@ -51,10 +52,12 @@ def stage_key(function: Callable[..., Any], *inputs: object) -> str:
 
 def stamps(paths: Iterable[Path]) -> Stamps:
     """Return what shows that some files are unchanged, or nothing if one of them cannot be read again."""
-    paths = list(paths)
-    if not all(path.is_file() for path in paths):
+    try:
+        found = [(os.fsencode(path.absolute()), path.stat()) for path in paths]
+    except OSError:
         return ()
-    return tuple((str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in paths)
+    is_lasting = all(S_ISREG(stat.st_mode) for _, stat in found)
+    return tuple((name, stat.st_size, stat.st_mtime_ns) for name, stat in found if is_lasting)
 
 
 class Cache:
@@ -102,8 +105,10 @@ class Cache:
             entries = {path.name: path.stat() for path in (self.folder / "entries").iterdir()}
             if (excess := sum(entry.st_size for entry in entries.values()) - MAX_BYTES) <= 0:
                 return
-            notes = filter(None, map(self.get, self.keys_from(_COPIES)))
-            copied = {key for keys, files in notes if stamps(Path(name) for name, *_ in files) == files for key in keys}
+            copied = set[str]()
+            for keys, files in filter(None, map(self.get, self.keys_from(_COPIES))):
+                if stamps(Path(os.fsdecode(name)) for name, *_ in files) == files:
+                    copied.update(keys)
             for key in sorted(entries, key=lambda key: entries[key].st_mtime):
                 if excess <= 0 or entries[key].st_mtime >= min(since, time.time() - SECONDS_IN_USE):
                     break

@@ -7,7 +7,16 @@ import numpy as np
 
 from ..arrays import Bools, Ints, numbered, pair_codes, spread
 from ..corpus.records import Document
-from ..entities.mentions import DOCUMENT, END, FORM, NOUN_PHRASE, SENTENCE_START, START, Form, MentionTable
+from ..entities.mentions import (
+    DOCUMENT,
+    END,
+    FORM,
+    NOUN_PHRASE,
+    START,
+    Form,
+    MentionTable,
+    sentence_numbers,
+)
 from ..entities.segment import POSSESSIVE
 from ..errors import SnowballError
 from ..execution.cache import stage
@@ -58,7 +67,7 @@ def _links_directly(context: Context) -> bool:
 
 def _in_promising_sentence(rows: Ints, fits: Bools, schema: Schema) -> Bools:
     """Mark the mentions whose sentence has something for every argument, so that no other is tokenised."""
-    sentence = np.cumsum(np.diff(rows[:, [DOCUMENT, SENTENCE_START]], axis=0, prepend=-1).any(axis=1))
+    sentence = sentence_numbers(rows)
     needed = map(schema.types.count, schema.types)
     return np.all([np.bincount(sentence, one)[sentence] >= n for one, n in zip(fits, needed, strict=True)], axis=0)
 
@@ -72,7 +81,7 @@ class _Pairing:
         self._key = numbered(one.key for one in forms)[form]
         self._thing = numbered((one.key, one.legal_form) for one in forms)[form]
         self._refers = np.array([not one.spelling for one in forms])[form]
-        sentence = pair_codes(rows[:, DOCUMENT], rows[:, SENTENCE_START])
+        sentence = pair_codes(*wording.sentences.T)
         self._first_of_sentence = np.searchsorted(sentence, sentence)
         self._end_of_sentence = np.searchsorted(sentence, sentence, side="right")
 

@@ -10,7 +10,18 @@ import numpy as np
 
 from ..arrays import Bools, Ints, first_of_each
 from ..corpus.records import Document
-from ..entities.mentions import DOCUMENT, END, FORM, NOUN_PHRASE, QUANTITIES, SENTENCE_END, SENTENCE_START, START, Form
+from ..entities.mentions import (
+    DOCUMENT,
+    END,
+    FORM,
+    NOUN_PHRASE,
+    QUANTITIES,
+    SENTENCE_END,
+    SENTENCE_START,
+    START,
+    Form,
+    sentence_numbers,
+)
 from ..entities.segment import POSSESSIVE
 from ..lang.lexicon import Lexicon
 from ..lang.text import any_of, is_sentence_case, plain, terms, without_tickers
@@ -61,8 +72,8 @@ def read_wording(
 
 def _joined(documents: Sequence[Document], rows: Ints, lexicon: Lexicon) -> tuple[str, Ints, Ints]:
     """Return the sentences as one plain text, and the offsets in it of each mention and of its sentence."""
-    first = first_of_each(rows[:, DOCUMENT], rows[:, SENTENCE_START])
-    sentence = np.searchsorted(first, np.arange(len(rows)), side="right") - 1
+    sentence = sentence_numbers(rows)
+    first = first_of_each(sentence)
     numbers, starts = rows[first, DOCUMENT].tolist(), rows[first, SENTENCE_START]
     ends = np.maximum.reduceat(np.maximum(rows[:, END], rows[:, SENTENCE_END]), first)
     texts = {n: plain(documents[n].text, lexicon) for n in set(numbers)}

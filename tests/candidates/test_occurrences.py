@@ -2,10 +2,12 @@ import numpy as np
 import pytest
 import spacy
 
-from spacy_snowball.corpus.records import Entity
-from spacy_snowball.entities.mentions import MentionSources
+from spacy_snowball.corpus.records import Document, Entity
+from spacy_snowball.entities.mentions import Form, MentionSources, MentionTable
 from spacy_snowball.errors import SnowballError
 from spacy_snowball.execution.pipelines import Pipeline
+from spacy_snowball.lang.lexicon import lexicon
+from spacy_snowball.relations.candidates import build_shard
 from spacy_snowball.relations.statements import MAX_GAP, Context, Schema
 
 
@@ -137,3 +139,24 @@ def test_an_odd_name_does_not_spoil_the_parse(sighted):
     found = sighted("Zappo! Inc quietly bought Kestin + Moor Ltd.", types="ORG,ORG")
 
     assert "←nsubj bought →dobj" in found.fetch(["paths"], np.ones(2, dtype=bool)).paths
+
+
+def test_mentions_that_disagree_about_their_sentence_pair_only_with_those_that_agree():
+    """A seed's name is added later than the others, and may see a sentence end where they saw none."""
+    text = "Acme of Oslo. Bolt left Rome for Acme."
+    forms = [
+        Form(label, name, name, name)
+        for label, name in [("ORG", "Acme"), ("GPE", "Oslo"), ("ORG", "Bolt"), ("GPE", "Rome")]
+    ]
+    rows = [
+        (0, 0, 4, 0, 38, 0),
+        (0, 8, 12, 0, 38, 1),
+        (0, 14, 18, 14, 38, 2),
+        (0, 24, 28, 0, 38, 3),
+        (0, 33, 37, 0, 38, 0),
+    ]
+    table = MentionTable(np.array(rows), forms, np.zeros(1))
+
+    mentions, _, contexts = build_shard([Document("", text)], table, Schema.parse("ORG,GPE"), lexicon("en"))
+
+    assert (mentions.tolist(), [one.middle for one in contexts]) == ([[0, 1], [4, 3]], ["of", "for"])

@@ -174,7 +174,7 @@ def test_a_new_version_of_a_stage_leaves_the_taggers_answers(run, tagged, monkey
 
 @pytest.mark.parametrize(("fate", "is_kept"), [("same", False), ("edited", True), ("deleted", True), ("piped", True)])
 def test_a_full_cache_drops_old_entries_but_never_the_only_copy_of_a_text(tmp_path, monkeypatch, fate, is_kept):
-    resources, file = Resources(cache=tmp_path / "cache", jobs=1), tmp_path / "news.txt"
+    resources, file = Resources(cache=tmp_path / "cache", jobs=1), tmp_path / os.fsdecode(b"caf\xe9.txt")
     file.write_text(NEW)
     with stored_corpus([Document("old", NEW)], resources, files=[] if fate == "piped" else [file]) as old:
         old.cache.put(computed := stage_key(scan_shard, "old"), "result")
