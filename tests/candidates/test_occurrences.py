@@ -143,20 +143,13 @@ def test_an_odd_name_does_not_spoil_the_parse(sighted):
 
 def test_mentions_that_disagree_about_their_sentence_pair_only_with_those_that_agree():
     """A seed's name is added later than the others, and may see a sentence end where they saw none."""
-    text = "Acme of Oslo. Bolt left Rome for Acme."
-    forms = [
-        Form(label, name, name, name)
-        for label, name in [("ORG", "Acme"), ("GPE", "Oslo"), ("ORG", "Bolt"), ("GPE", "Rome")]
-    ]
-    rows = [
-        (0, 0, 4, 0, 38, 0),
-        (0, 8, 12, 0, 38, 1),
-        (0, 14, 18, 14, 38, 2),
-        (0, 24, 28, 0, 38, 3),
-        (0, 33, 37, 0, 38, 0),
-    ]
-    table = MentionTable(np.array(rows), forms, np.zeros(1))
+    text = "Acme of Oslo. Bolt at Rome, Acme in Oslo."
+    forms = [Form(label, name, name, name) for label, name in zip(["ORG", "GPE"] * 2, "ABCD", strict=True)]
+    places = [(0, 0, 0), (8, 0, 1), (14, 14, 2), (22, 14, 3), (28, 0, 0), (36, 0, 1)]
+    rows = np.array([(0, start, start + 4, sentence, len(text), form) for start, sentence, form in places])
 
-    mentions, _, contexts = build_shard([Document("", text)], table, Schema.parse("ORG,GPE"), lexicon("en"))
+    mentions, _, contexts = build_shard(
+        [Document("", text)], MentionTable(rows, forms, np.zeros(1)), Schema.parse("ORG,GPE"), lexicon("en")
+    )
 
-    assert (mentions.tolist(), [one.middle for one in contexts]) == ([[0, 1], [4, 3]], ["of", "for"])
+    assert (mentions.tolist(), [one.middle for one in contexts]) == ([[0, 1], [2, 3], [4, 5]], ["of", "at", "in"])
