@@ -41,9 +41,8 @@ def pair_codes(ones: Ints, others: Ints) -> Ints:
 
 def number_rows(rows: Ints) -> tuple[Ints, Ints]:
     """Return the distinct rows of non-negative integers, sorted, and which of them each row is."""
-    numbers = np.zeros(len(rows), dtype=np.int64)
-    first = numbers[:0]
-    for column in rows.T:
+    numbers, first = rows[:, 0], rows[:0, 0]
+    for column in rows.T[1:] if rows.shape[1] > 1 else rows.T:
         _, first, numbers = np.unique(pair_codes(numbers, column), return_index=True, return_inverse=True)
     return rows[first], numbers
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -30,6 +31,8 @@ def bare_words(phrase: str) -> list[str]:
 def cut(phrase: str, lexicon: Lexicon) -> list[Chunk]:
     """Leave out titles, dates and function words, and stop after a legal form."""
     written, words = phrase.split(" "), bare_words(phrase)
+    if "".join(written).isalpha() and _cutting_words(lexicon).isdisjoint(words):  # as most phrases are
+        return [Chunk(0, len(words), "", False)]
     titles = _titles(words, written, lexicon)
     chunks: list[Chunk] = []
     start, link = 0, ""
@@ -59,6 +62,16 @@ def cut(phrase: str, lexicon: Lexicon) -> list[Chunk]:
             close(n + 1, n + 1, ",")
     close(len(words), len(words))
     return chunks
+
+
+@cache
+def _cutting_words(lexicon: Lexicon) -> frozenset[str]:
+    """Return every word that `cut` could act on."""
+    links = lexicon.of_words | lexicon.and_words | lexicon.definite_articles | lexicon.name_particles
+    titles = lexicon.titles | lexicon.titles_before_given_names
+    return (
+        links | titles | lexicon.function_words | lexicon.calendar | lexicon.legal_forms | lexicon.gazetteer.adjectives
+    )
 
 
 def _opens_person(words: list[str], lexicon: Lexicon) -> bool:
@@ -180,14 +193,17 @@ class Segmenter:
                 paired |= {after} if after.link == POSSESSIVE else {before, after}
         written = phrase.text.split(" ") if POSSESSIVE in phrase.text else []
         for chunk in chunks:
+            stem, is_company = self._stem(words, chunk), self._is_company(words, chunk)
             if written and written[chunk.end - 1].endswith(POSSESSIVE):
-                self._possessive[self._stem(words, chunk)] += count
+                self._possessive[stem] += count
                 continue
-            self._bare[self._stem(words, chunk)] += count * (not self._is_company(words, chunk))
-            only_capitalised_by_place = phrase.opens and chunk.start == 0 and not self._is_company(words, chunk)
+            if not is_company:
+                self._bare[stem] += count
+            only_capitalised_by_place = phrase.opens and chunk.start == 0 and not is_company
             if chunk not in paired and not only_capitalised_by_place:
-                self._alone[self._stem(words, chunk)] += count
-                self._companies[self._stem(words, chunk)] += count * self._is_company(words, chunk)
+                self._alone[stem] += count
+                if is_company:
+                    self._companies[stem] += count
 
     def _segments(self, phrase: Phrase) -> list[Segment]:
         words, written = bare_words(phrase.text), phrase.text.split(" ")

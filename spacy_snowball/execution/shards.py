@@ -19,6 +19,8 @@ from .cache import Cache, Memo, Query, digest, stage_key, stamps
 from .workers import Workers, seldom_collected
 
 SHARD_CHARACTERS = 1_000_000
+# No job gets through new text faster than this, on one core.
+FASTEST_CHARACTERS_A_SECOND = 2_000_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +48,7 @@ class ShardedCorpus:
         cls, documents: Iterable[Document], cache: Cache, workers: Workers, characters: int = SHARD_CHARACTERS
     ) -> "ShardedCorpus":
         """Stream the documents into shards of about `characters` each."""
-        shards = []
+        shards, new_characters = [], 0
         for batch in tracked(batches(documents, characters), "Reading"):
             packed = pack(batch)
             with_spans = sum(doc.spans is not None for doc in batch)
@@ -54,6 +56,8 @@ class ShardedCorpus:
             shard = Shard(digest(packed), len(batch), sum(len(doc.text) for doc in batch), with_spans, continuations)
             if cache.get(shard.key) is None:
                 cache.put(shard.key, packed)
+                new_characters += shard.characters
+                workers.expect(new_characters / FASTEST_CHARACTERS_A_SECOND)
             shards.append(shard)
         return cls(shards, cache, workers)
 

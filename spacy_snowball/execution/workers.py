@@ -10,6 +10,7 @@ from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExec
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Self, TypeVar
 
@@ -43,13 +44,19 @@ class Workers:
     def __exit__(self, *raised: Any) -> None:
         self._resources.__exit__(*raised)
 
+    def expect(self, seconds: float) -> None:
+        """Start the pool, if this much work would repay it. The first workers load spaCy while the caller goes on."""
+        if self._executor is None and self._jobs > 1 and seconds >= SECONDS_WORTH_A_POOL:
+            self._executor = ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"), _end_with_parent)
+            self._resources.callback(self._executor.shutdown, cancel_futures=True)
+            for _ in range(min(self._jobs, int(seconds))):
+                self._executor.submit(_load_spacy)
+
     def map(
         self, function: Callable[..., Returned], tasks: Iterable[tuple[Any, ...]], seconds: float
     ) -> Iterator[Returned]:
         """Yield `function(*task)` for each task, in order. `seconds` is a rough guess of the work on one core."""
-        if self._executor is None and self._jobs > 1 and seconds >= SECONDS_WORTH_A_POOL:
-            self._executor = ProcessPoolExecutor(self._jobs, multiprocessing.get_context("spawn"), _end_with_parent)
-            self._resources.callback(self._executor.shutdown, cancel_futures=True)
+        self.expect(seconds)
         if self._executor is None:
             yield from (function(*task) for task in tasks)
             return
@@ -67,6 +74,10 @@ class Workers:
                 "A worker died. If memory ran out, run again with fewer --jobs. "
                 'In a script, make this call under `if __name__ == "__main__":`.'
             ) from error
+
+
+def _load_spacy() -> None:
+    import_module("spacy")
 
 
 def _end_with_parent() -> None:

@@ -58,6 +58,7 @@ class PatternLearner(Learner):
         self._table = PatternTable(statements, settings)
         self._legibility = np.array(list(map(legibility, self._table.features)))
         self._stance = np.array([context.stance for context in statements.contexts], dtype=object)[statements.context]
+        self._having_stance = cache(lambda stances: np.isin(self._stance, stances))
         self._repeats = np.bincount(statements.fact)[statements.fact]
         self._witnesses = cache(lambda key: Witnesses(self.statements, key, settings))
         self._fitted: tuple[bytes, SeedFit] | None = None
@@ -68,7 +69,7 @@ class PatternLearner(Learner):
     def study(self, seeds: Bools, reading: Reading) -> None:
         """Choose what the reader reads. `seeds` marks their facts."""
         state = RoundState(true=seeds, false=np.zeros_like(seeds), given=seeds, key=None, evidence=np.zeros(0))
-        counts = np.isin(self._stance, self._stances(state))
+        counts = self._having_stance(tuple(self._stances(state)))
         student = self._student(self._from_seeds(state, counts), reading.verdicts)
         reading.calibrate(seeds, student.first_guess)
         if not reading.is_set_aside:
@@ -80,7 +81,9 @@ class PatternLearner(Learner):
             (table.having(text) for text, is_right in state.patterns.items() if not is_right),
             np.zeros(len(table.kinds)),
         )
-        counts = np.isin(self._stance, stances) & (table.matrix @ rejected == 0)
+        counts = self._having_stance(tuple(stances))
+        if rejected.any():
+            counts = counts & (table.matrix @ rejected == 0)
         if state.verdicts:
             seeds = self._taught(self._from_seeds(replace(state, key=None), counts), state.verdicts, counts)
         else:

@@ -1,7 +1,7 @@
 """What other documents teach. No statement is judged by itself or by its like."""
 
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -39,7 +39,7 @@ class Witnesses:
     def on_values(self, evidence: Floats) -> WeightedLabels:
         """Confirm the statements that agree with their subject's surest witness, and refute those that differ."""
         table, least = self._table, self._settings.min_witness
-        believed, evidence = evidence, evidence * (1 - self._habit(np.arange(len(evidence))))
+        believed, evidence = evidence, evidence * (1 - self._own_habit)
         witness, of_fact = (self._find(evidence, groups, least) for groups in (self._subject, table.fact))
         agrees = (of_fact >= 0) & (evidence[of_fact] >= NEARLY_AS_SURE * evidence[witness])
         # A place and its container neither agree nor differ.
@@ -100,10 +100,18 @@ class Witnesses:
 
         "In the" mostly comes before one country, so it is a poor witness for that, and agrees with others by chance.
         """
-        once = first_of_each(self._lead, self._table.fact)
-        counts = csr_array((np.ones(len(once)), (self._lead[once], self._value[once])))
+        counts = self._values_by_lead
         others = counts[self._lead, self._value[witness]] - (self._value == self._value[witness])
         return others / (counts.sum(axis=1)[self._lead] + SMOOTHING)
+
+    @cached_property
+    def _own_habit(self) -> Floats:
+        return self._habit(np.arange(len(self._lead)))
+
+    @cached_property
+    def _values_by_lead(self) -> csr_array:
+        once = first_of_each(self._lead, self._table.fact)
+        return csr_array((np.ones(len(once)), (self._lead[once], self._value[once])))
 
 
 def _numbered(statements: Statements, name: Callable[[Context], Hashable]) -> Ints:
