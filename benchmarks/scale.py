@@ -1,4 +1,4 @@
-"""Learn from ten copies of the largest corpus, each with other names, on every core.
+"""Learn from ten copies of the largest corpus, each with other names.
 
 python benchmarks/scale.py TASKS SCORER
 """
@@ -40,11 +40,11 @@ def main() -> None:
         with (corpus := Path(folder, "corpus.jsonl")).open("w") as file:
             file.writelines(json.dumps({"text": text}) + "\n" for text in copies(texts))
         seeds = task.folder.absolute() / "seeds.csv"
-        cost = measure(*COMMAND, "learn", corpus, "--seeds", seeds, "-o", "out", cwd=Path(folder))
+        cost = measure(*COMMAND, "learn", corpus, "--seeds", seeds, "-o", "out", "--jobs", 1, cwd=Path(folder))
         cached = sum(path.stat().st_size for path in Path(folder, ".snowball_cache", "entries").iterdir())
     words = len(ENDINGS) * sum(len(text.split()) for text in texts)
-    row = (words / 1e6, cost.wall / 60, cost.cpu / 60, cost.megabytes / 1024, cached / 2**30)
-    print_table(("Million words", "Minutes", "CPU minutes", "Peak GB", "Cache GB"), [[f"{one:.1f}" for one in row]])
+    row = (words / 1e6, cost.cpu / 60, cost.megabytes / 1024, cached / 2**30)
+    print_table(("Million words", "CPU minutes", "Peak GB", "Cache GB"), [[f"{one:.1f}" for one in row]])
 
 
 if __name__ == "__main__":

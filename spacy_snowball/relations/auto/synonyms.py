@@ -7,8 +7,8 @@ from ...logistic import WeightedLabels
 from .features import NEAR
 from .patterns import PatternTable
 
-# So many of the weightiest words may have an heir.
-LEADING_WORDS = 5
+# So many of the weightiest words may have heirs, among so many of their nearest. Which of those is first is chance.
+LEADING_WORDS, NEIGHBOURS = 5, 5
 # An heir's statements must agree with their witnesses this often, and this many times as often as by chance.
 FEWEST_AGREEING, OVER_CHANCE = 3, 2
 
@@ -21,14 +21,13 @@ def inherited(table: PatternTable, weights: Floats, labels: WeightedLabels) -> F
     if not vectors.size:
         return added
 
-    def nearest(n: int) -> int:
+    def nearest(n: int, count: int) -> list[int]:
         likeness = vectors @ vectors[n]
         likeness[n] = -np.inf
-        return int(likeness.argmax())
+        return np.argsort(-likeness, kind="stable")[: min(count, len(likeness) - 1)].tolist()
 
-    for n in np.argsort(-weights[words], kind="stable")[:LEADING_WORDS].tolist():
-        if nearest(heir := nearest(n)) != n:
-            continue
+    leading = np.argsort(-weights[words], kind="stable")[:LEADING_WORDS].tolist()
+    for n, heir in ((n, heir) for n in leading for heir in nearest(n, NEIGHBOURS) if nearest(heir, 1) == [n]):
         (worth, uses), (own_worth, own_uses) = (_worth(table, words[one], weights) for one in (n, heir))
         judged = own_uses[(labels.confirmed + labels.refuted)[own_uses] > 0]
         agreeing = np.count_nonzero(labels.confirmed[judged])
