@@ -27,7 +27,8 @@ def inherited(table: PatternTable, weights: Floats, labels: WeightedLabels) -> F
         return np.argsort(-likeness, kind="stable")[: min(count, len(likeness) - 1)].tolist()
 
     leading = np.argsort(-weights[words], kind="stable")[:LEADING_WORDS].tolist()
-    for n, heir in ((n, heir) for n in leading for heir in nearest(n, NEIGHBOURS) if nearest(heir, 1) == [n]):
+    heirs = [(n, heir) for n in leading for heir in nearest(n, NEIGHBOURS) if nearest(heir, 1) == [n]]
+    for n, heir in heirs:
         (worth, uses), (own_worth, own_uses) = (_worth(table, words[one], weights) for one in (n, heir))
         judged = own_uses[(labels.confirmed + labels.refuted)[own_uses] > 0]
         agreeing = np.count_nonzero(labels.confirmed[judged])
