@@ -37,7 +37,7 @@ _SYMBOL = r"[A-Z0-9]{1,8}[a-z_]{0,2}"
 # A pattern that begins with one certain character is searched for many times faster.
 _BRACKETED_TICKERS = (
     re.compile(rf"\(\s*(?:[A-Z][A-Za-z]{{1,7}}:\s*[A-Z.]{{1,7}}|{_SYMBOL}\.[A-Z]{{1,3}})\s*\)"),
-    re.compile(rf"<{_SYMBOL}(?:\.[A-Z]{{1,3}}){{0,2}}>"),
+    re.compile(rf"</?{_SYMBOL}(?:\.[A-Z]{{1,3}}){{0,2}}>"),  # Stray tags such as </DATE> go too.
 )
 # "Acme Co 9983.T". Searching for the full stop, and only then looking back, is ten times faster.
 _TICKER_ENDING = re.compile(r"\.(?<=\w\w\.)[A-Z]{1,2}\b(?!\.[A-Z])")

@@ -46,3 +46,9 @@ def test_a_heading_that_runs_into_the_next_sentence_is_no_part_of_a_name(opening
     texts = ["The earnings were hit in running the Oslo plant.", f"{opening} said that profits will rise again."]
 
     assert [one.text for found in labeler(texts).segments.values() for one in found] == ["Oslo", name]
+
+
+def test_a_stray_tag_is_no_name():
+    found = labeler(["<DATE>today</DATE> Norvane said that profits will rise again."]).segments
+
+    assert [one.text for segments in found.values() for one in segments] == ["Norvane"]
