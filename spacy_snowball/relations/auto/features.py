@@ -63,7 +63,8 @@ def pattern_matrix(statements: Statements, known: Container[str] | None = None) 
 
 def word_patterns(statements: Statements, map_batches: Callable[..., Iterable[Any]]) -> tuple[csr_array, list[str]]:
     """Return a (statements, features) matrix and its features, without the great majority that are seen only once."""
-    starts, repeats = range(0, len(statements.contexts), BATCH), np.bincount(statements.context)
+    starts = range(0, len(statements.contexts), BATCH)
+    repeats = np.bincount(statements.context, minlength=len(statements.contexts))
     batches = [statements.contexts[start : start + BATCH] for start in starts]
     results = map_batches(describe_batch, batches, statements.schema, statements.lexicon)
     # The features' texts would fill the memory, so they are first counted by their hashes.
