@@ -9,8 +9,8 @@ from typing import Any
 
 from ..errors import SnowballError
 from ..progress import Notes
-from .files import find_files, suffix_of
-from .reading import SUFFIXES, checked, read_corpus, record_of
+from .files import suffix_of
+from .reading import SUFFIXES, checked, corpus_files, read_corpus, record_of
 from .records import Document, Layout, to_document
 
 # One or more names of files; or strings, Docs or records; or a DataFrame.
@@ -90,4 +90,4 @@ def documents_of(
 def files_of(corpus: Sequence[str] | Texts) -> Iterator[Path]:
     """Yield the files that hold the whole corpus, if some do."""
     if not isinstance(corpus, Texts) and "-" not in corpus:
-        yield from find_files(corpus, {*SUFFIXES, ""}, Notes())
+        yield from corpus_files(corpus, Notes())

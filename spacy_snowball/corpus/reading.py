@@ -54,7 +54,7 @@ def read_corpus(
     notes = Notes()
 
     def found() -> Iterator[tuple[object, Document]]:
-        for path in find_files(sources, {*SUFFIXES, ""}, notes):
+        for path in corpus_files(sources, notes):
             document = None
             for document in _read_file(path, layout, notes):
                 yield path, document
@@ -63,6 +63,10 @@ def read_corpus(
 
     problem = f"There is no text in {', '.join(map(str, sources)) or 'the corpus'}."
     return checked(found(), notes, problem, f"The formats are {', '.join(sorted(SUFFIXES))}.")
+
+
+def corpus_files(sources: Iterable[str | Path], notes: Notes) -> list[Path]:
+    return find_files(sources, {*SUFFIXES, ""}, notes)
 
 
 def checked(
@@ -114,11 +118,12 @@ def _read_file(path: Path, layout: Layout, notes: Notes) -> Iterator[Document]:
         if len(html := join_lines(lines, MAX_DOCUMENT_CHARACTERS)) <= MAX_DOCUMENT_CHARACTERS:
             html = pages.main_text(html)
         return iter([Document(str(path), html)])
-    if unnamed and (header := find_header(head[:1], layout.text_field)) and re.search("[,;] ", header):
+    header = find_header(head[:1], layout.text_field) if unnamed else None
+    if header and re.search("[,;] ", header):
         raise SnowballError(
             f"{path} may be prose, or a table with the header {header.strip()[:80]!r}. Save it as .txt or as .csv."
         )
-    if suffix in TABLE_SUFFIXES or (unnamed and header):
+    if suffix in TABLE_SUFFIXES or header:
         return table_documents(path, split_rows(path, lines, layout.text_field), layout)
     if suffix in MARKDOWN_SUFFIXES:
         return iter([Document(str(path), pages.markdown_text(join_lines(lines, MAX_DOCUMENT_CHARACTERS)))])

@@ -175,7 +175,7 @@ class NameLabeler:
         if self._is_generic(name) or (len(words) == 1 and (len(name) < 2 or self._is_common(name))):
             return UNKNOWN
         head = next((word for word, after in pairwise(words) if after in lexicon.of_words), "")  # "University of Ulm"
-        if len(words) > 1 and (words[-1] in lexicon.legal_forms or {words[-1], head} & lexicon.organization_endings):
+        if len(words) > 1 and (words[-1] in lexicon.company_endings or head in lexicon.organization_endings):
             return ORGANIZATION
         if len(words) > 2 and not lexicon.named_after.isdisjoint(words[1:]) and words[-1] not in lexicon.place_endings:
             return ORGANIZATION  # "Loyola University Chicago"
