@@ -88,6 +88,7 @@ class PatternLearner(Learner):
             seeds = self._taught(self._from_seeds(replace(state, key=None), counts), state.verdicts, counts)
         else:
             seeds = self._from_seeds(state, counts)
+            seeds = seeds.unchecked() if state.key is None else seeds
         labels = self._answers(state, seeds).weighted(counts)
         fact = self.statements.fact
         evidence = np.maximum(state.evidence, TRUSTED * state.affirmed[fact] * counts) * ~state.denied[fact]

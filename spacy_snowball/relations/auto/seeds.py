@@ -33,6 +33,11 @@ class SeedFit(NamedTuple):
     held_out: Floats
     # The statements that the seeds most clearly point to.
     anchors: Bools
+    # How far the log-odds must come down if neither witnesses nor a reader will check them.
+    excess: float = 0.0
+
+    def unchecked(self) -> "SeedFit":
+        return self._replace(intercept=self.intercept - self.excess, held_out=self.held_out - self.excess, excess=0.0)
 
 
 def fit_seeds(
@@ -76,9 +81,10 @@ def fit_seeds(
     even_odds, slope = _within_reach(
         even_odds, typical, float(np.log(np.median(unseen_best))), lift[counts], ratio.blank - level, settings
     )
-
+    # Seeds that do not foretell each other look like a common relation. Then only what is near their wordings is safe.
+    excess = max(slope * (typical - even_odds) - settings.seed_reach, 0)
     return SeedFit(
-        slope * weights, -slope * (level + even_odds), slope * (unseen - even_odds), counts & (unseen >= clear)
+        slope * weights, -slope * (level + even_odds), slope * (unseen - even_odds), counts & (unseen >= clear), excess
     )
 
 

@@ -28,6 +28,7 @@ class PatternSettings(Thresholds):
     boldness: float = 1.6
     widest: PositiveFloat = 2.8
     seed_margin: float = 1.5
+    seed_reach: PositiveFloat = 3.2
     # What other documents and the user's answers teach
     anchor_share: Share = 0.25
     anchor_share_without_key: Share = 0.1
