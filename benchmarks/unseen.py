@@ -4,6 +4,7 @@ python benchmarks/unseen.py TASKS SCORER
 """
 
 import json
+import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
@@ -18,7 +19,7 @@ from spacy_snowball.result import Evidence, Row
 
 SHARES = ("precision", "recall", "f1")
 BANDS = ((0.8, 1.1), (0.65, 0.8), (0.5, 0.65))
-BESIDE, FIRST_STORIES = 40, 3000
+BESIDE, FIRST_STORIES, DRAWS = 40, 3000, 4
 
 
 def encyclopedia(tasks: Sequence[Task], scratch: Path) -> None:
@@ -42,6 +43,20 @@ def encyclopedia(tasks: Sequence[Task], scratch: Path) -> None:
         )
 
     print_table(("Confidence in `wiki-*`", "Rows judged", "Right"), (band(*bounds) for bounds in BANDS))
+
+
+def drawn_seeds(tasks: Sequence[Task], scratch: Path) -> Iterator[Sequence[object]]:
+    """Take any five true candidates for seeds, whether or not a sentence states them."""
+    halves: dict[str, list[dict[str, float]]] = {"tuning": [], "held out": []}
+    for task in tasks:
+        candidates = {row.cells for row in task.learn(scratch, min_confidence=0).rows}
+        true = sorted(candidates & {(one, other) for ones, others in task.gold for one in ones for other in others})
+        for draw in range(DRAWS):
+            seeds = random.Random(draw).sample(true, len(task.seeds))
+            score = task.score(task.learn(scratch, seeds).rows, seeds)
+            halves["tuning" if task.name in TUNING else "held out"].append(score)
+    for half, scores in halves.items():
+        yield half, *(mean(score[share] for score in scores) for share in SHARES)
 
 
 def reach(tasks: Sequence[Task], scratch: Path) -> Iterator[Sequence[object]]:
@@ -86,6 +101,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         scratch = Path(folder)
         encyclopedia(wiki, scratch)
+        print_table(("Seeds drawn at random", "Precision", "Recall", "F1"), drawn_seeds(wiki, scratch))
         raw = [task for task in wiki if next(read_corpus(task.corpus)).spans is None]
         print_table(("At `--min-confidence 0`", "Candidate rows", "Recall"), reach([*raw, news], scratch))
         print_table((f"`{news.name}`", "Precision", "Recall", "F1"), other_shapes(news, scratch))

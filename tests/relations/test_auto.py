@@ -3,6 +3,7 @@
 import json
 import random
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
@@ -314,3 +315,15 @@ def test_one_seed_that_is_only_listed_does_not_make_a_row_of_every_list():
     found = rows(train(stated, [(firm(n), firm(n + 100)) for n in range(3)], key="none", types="ORG,ORG"))
 
     assert found == {(firm(n), firm(n + 100)) for n in range(30) if n % 3 < 2 or n == 2}
+
+
+def test_seeds_that_do_not_foretell_each_other_are_not_taken_for_a_common_relation():
+    lots = random.Random(0)
+    words = ["".join(letters) + "o" for letters in product("bcdfghkl", repeat=3)]
+    stated = [(f"{{0}} {' '.join(lots.sample(words, 9))} {{1}}.", firm(n), town(n)) for n in range(4000)]
+    like_a_seed = (firm(4000), town(4000))
+
+    found = rows(train([*stated, (stated[0][0], *like_a_seed)], SEEDS, key="none"))
+
+    assert like_a_seed in found
+    assert len(found) < len(stated) / 100
