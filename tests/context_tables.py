@@ -1,10 +1,15 @@
 """Small tables of candidates, written as text."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from spacy_snowball.entities.mentions import MentionSources
 from spacy_snowball.lang.lexicon import lexicon
+from spacy_snowball.relations.auto.patterns import fetch_patterns
+from spacy_snowball.relations.corpus import AnnotatedCorpus
 from spacy_snowball.relations.learners.base import RoundState
-from spacy_snowball.relations.statements import Context, Schema, Statements
+from spacy_snowball.relations.statements import Context, Contexts, Schema, Statements
 
 
 def context(text, order=(0, 1)):
@@ -20,12 +25,17 @@ def table(*stated, containment=()):
         schema=Schema.parse("ORG,GPE"),
         lexicon=lexicon("en"),
         document=np.arange(len(stated)),
-        contexts=contexts,
+        contexts=Contexts([Contexts.pack(*one) for one in contexts]),
         facts=np.array(facts, dtype=np.int32).reshape(-1, 2),
         context=np.array([contexts.index(one) for one in said], dtype=np.int32),
         fact=np.array([facts.index(fact) for fact, _ in stated], dtype=np.int32),
         containment=np.array(containment, dtype=np.int32).reshape(-1, 2),
     )
+
+
+def with_patterns(statements):
+    corpus = AnnotatedCorpus([], statements.lexicon, MentionSources(), None)
+    return replace(statements, patterns=fetch_patterns(statements, corpus))
 
 
 def one_fact_each(*contexts):

@@ -66,9 +66,14 @@ class Tagging:
         uses_entities = self.sources.entities and not self.sources.span_group
         return uses_entities and self.pipeline.is_stock and self.lexicon.capitals_mark_names
 
+    @property
+    def is_selective(self) -> bool:
+        """Are documents left out that a stock pipeline would misread?"""
+        return self.pipeline.is_stock and self.sources.entities and not self.sources.terms
+
     def prepared(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """Cut long documents into passages, and leave out those that a stock pipeline would misread."""
-        if not self.pipeline.is_stock or not self.sources.entities or self.sources.terms:
+        """Cut long documents into passages, and leave out the unreadable."""
+        if not self.is_selective:
             return passages(documents)
         return readable(passages(documents), partial(unreadable, lexicon=self.lexicon), self.pipeline.name)
 
@@ -227,6 +232,8 @@ def mark(
 
     values = [LinkedEntity(*value[:3]) for value in value_reader(lexicon).find(text)] if sources.values else []
     codes = mentions(find_codes(text, sources.regexes)) if sources.regexes else []
+    if not (entities or names or values or codes or extra or sources.terms):
+        return MarkedText(text, (0, len(text)), (), as_given=names is None)
     if names is None:
         starts = starts or sentence_starts(without_tickers(text, lexicon, entities), lexicon, entities)
         found = with_full_names(text, starts, mentions(entities), lexicon)

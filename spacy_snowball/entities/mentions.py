@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import accumulate, count
 from typing import Any, NamedTuple, Self
 
@@ -13,7 +14,7 @@ from pydantic import TypeAdapter
 from ..arrays import Ints
 from ..config import TermLists
 from ..lang.lexicon import Lexicon
-from ..lang.text import caseless, checksum, one_line
+from ..lang.text import NAMES_REMEMBERED, caseless, checksum, one_line
 from .codes import Regexes
 from .normalize import VALUE_PREFIX, normalizer
 from .values import VALUE_LABELS
@@ -113,6 +114,7 @@ def tabulate(texts: Iterable[MarkedText], lexicon: Lexicon) -> MentionTable:
     return MentionTable(np.fromiter(rows, np.int32).reshape(-1, 6), forms, np.array(digests, dtype=np.uint32))
 
 
+@lru_cache(maxsize=NAMES_REMEMBERED)
 def _form(label: str, name: str, given_id: str, written: str, as_given: bool, lexicon: Lexicon) -> Form:
     def key(name: str) -> str:
         if label == NOUN_PHRASE and not name[:1].isupper():

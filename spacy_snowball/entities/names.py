@@ -45,6 +45,8 @@ def resolve_names(text: str, scan: Scan, names: Mapping[Phrase, Sequence[Name]],
 def with_full_names(text: str, starts: Sequence[int], given: Sequence[Mention], lexicon: Lexicon) -> list[Mention]:
     """Let the surnames among someone else's spans stand for their people."""
     people = [name for name in given if name.label in PEOPLE and not name.id]
+    if len(people) < 2:
+        return list(given)
     found = [Found(start, end, PERSON, name) for start, end, _, name, *_ in people]
     full = {name: one.text for name, one in zip(people, _in_full(text, starts, found, lexicon), strict=True)}
     return [name._replace(name=full[name]) if name in full else name for name in given]

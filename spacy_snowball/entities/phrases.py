@@ -102,7 +102,7 @@ def _stretch_pattern(lexicon: Lexicon) -> re.Pattern[str]:
     word = rf"[^ {OPENING}{capital}]*+(?:[{capital}]|(?<=\d[snrt][tdh]))[^ ]*+"
     links = any_of(lexicon.of_words | lexicon.definite_articles | lexicon.and_words | lexicon.name_particles | {"&"})
     further = rf" ++(?:(?:{links}|\d++) ++){{0,4}}(?:{word}|plc[^ ]*+)"
-    return re.compile(rf" ((?:{OPENING}[^\w{OPENING}]*+)?{word}(?:{further})*+)")
+    return re.compile(rf" (?![a-z]++ )((?:{OPENING}[^\w{OPENING}]*+)?{word}(?:{further})*+)")
 
 
 @cache

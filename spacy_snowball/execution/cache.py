@@ -17,6 +17,7 @@ import srsly
 from .. import __version__
 
 CHECKSUM_BYTES = 4
+LINES_AT_ONCE = 10_000
 MAX_BYTES = 10 * 10**9
 # An entry that was used this lately may belong to a run that is still going.
 SECONDS_IN_USE = 6 * 3600
@@ -34,6 +35,12 @@ def digest(*parts: object) -> str:
         data = part if isinstance(part, bytes) else repr(part).encode()
         hasher.update(b"%d:%b" % (len(data), data))
     return hasher.hexdigest()[:32]
+
+
+def digest_of_lines(lines: Sequence[str]) -> str:
+    """Return a key for very many short texts, with no copy of them all."""
+    batches = (lines[start : start + LINES_AT_ONCE] for start in range(0, len(lines), LINES_AT_ONCE))
+    return digest(*(digest("\n".join(batch).encode()) for batch in batches))
 
 
 def stage(*, version: int) -> Callable[[Stage], Stage]:

@@ -83,27 +83,17 @@ class ShardedCorpus:
         `function` is pure, stands at the top of a module and returns plain data; `key(n)` stands for its arguments.
         """
         keys = [stage_key(function, shard.key, key(n)) for n, shard in enumerate(self.shards)]
-        seconds = [shard.characters / characters_a_second for shard in self.shards]
-        return self._cached(
-            keys, lambda n: (_on_shard, function, self._packed(self.shards[n]), *arguments(n)), seconds, description
-        )
+        missing = {n: shard for n, shard in enumerate(self.shards) if keys[n] not in self.cache}
 
-    def map_batches(
-        self, function: Callable[..., Any], batches: Sequence[Any], *arguments: object, seconds: float, description: str
-    ) -> Iterator[Any]:
-        """Like `map`, for batches of plain data that take about so many `seconds` each."""
-        keys = [stage_key(function, srsly.msgpack_dumps(batch), arguments) for batch in batches]
-        return self._cached(keys, lambda n: (function, batches[n], *arguments), [seconds] * len(keys), description)
+        def task(n: int) -> tuple[Any, ...]:
+            return function, self._packed(self.shards[n]), *arguments(n)
 
-    def _cached(
-        self, keys: Sequence[str], task: Callable[[int], tuple[Any, ...]], seconds: Sequence[float], description: str
-    ) -> Iterator[Any]:
-        missing = {n: seconds[n] for n, key in enumerate(keys) if key not in self.cache}
-        fresh = self.workers.map(_packed_result, map(task, missing), sum(missing.values()))
+        seconds = sum(shard.characters for shard in missing.values()) / characters_a_second
+        fresh = self.workers.map(_on_shard, map(task, missing), seconds)
         for n in tracked(range(len(keys)), description):
             result = None if n in missing else self.cache.get(keys[n])
             if result is None:
-                result = next(fresh) if n in missing else _packed_result(*task(n))
+                result = next(fresh) if n in missing else _on_shard(*task(n))
                 self.cache.put(keys[n], result)
             yield srsly.msgpack_loads(result, use_list=False)
 
@@ -122,8 +112,8 @@ class ShardedCorpus:
         texts = {n: self._text_digests(self.shards[n]) for n, asked in enumerate(questions) if asked}
         memo = Memo(self.cache, stage_key(function, arguments), texts)
         new = {n: asked for n in texts if (asked := memo.unanswered(n, questions[n]))}
-        tasks = ((_on_shard, function, self._packed(self.shards[n]), asked, *arguments) for n, asked in new.items())
-        fresh = self.workers.map(_packed_result, tasks, sum(map(len, new.values())) / questions_a_second)
+        tasks = ((function, self._packed(self.shards[n]), asked, *arguments) for n, asked in new.items())
+        fresh = self.workers.map(_on_shard, tasks, sum(map(len, new.values())) / questions_a_second)
         for n, result in tracked(zip(new, fresh, strict=True), description, len(new)):
             memo.add(n, new[n], srsly.msgpack_loads(result, use_list=False))
         return [{question: memo.answer(n, question) for question in asked} for n, asked in enumerate(questions)]
@@ -140,12 +130,8 @@ class ShardedCorpus:
 
 
 @seldom_collected()
-def _packed_result(function: Callable[..., Any], *arguments: Any) -> bytes:
-    return srsly.msgpack_dumps(function(*arguments))
-
-
-def _on_shard(function: Callable[..., Any], packed: bytes, *arguments: Any) -> Any:
-    return function(unpack(packed), *arguments)
+def _on_shard(function: Callable[..., Any], packed: bytes, *arguments: Any) -> bytes:
+    return srsly.msgpack_dumps(function(unpack(packed), *arguments))
 
 
 # A batch has between these multiples of the wanted size, unless one document is larger.

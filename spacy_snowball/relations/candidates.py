@@ -1,6 +1,7 @@
 """Find every tuple of mentions that could state the relation, with the words around it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from ..errors import SnowballError
 from ..execution.cache import stage
 from ..lang.lexicon import Lexicon
 from . import clauses
-from .statements import REFERRING, SIDE_TERMS, Context, Schema, slot
+from .statements import REFERRING, SIDE_TERMS, Context, Contexts, Schema, slot
 from .wording import Wording, read_wording
 
 # Only overlapping spans can crowd so many into the reach of one argument.
@@ -35,10 +36,10 @@ class Tuples(NamedTuple):
 
     mentions: Ints
     context: Ints
-    contexts: Sequence[Context]
+    contexts: Sequence[str]  # packed
 
 
-@stage(version=1)
+@stage(version=2)
 def build_shard(
     documents: Sequence[Document], table: MentionTable, schema: Schema, lexicon: Lexicon
 ) -> tuple[Any, ...]:
@@ -54,9 +55,10 @@ def build_shard(
     pairing = _Pairing(table.rows[chosen], table.forms, wording)
     tuples = pairing.tuples(fits[:, chosen], schema, documents)
     contexts = list(pairing.contexts(tuples, lexicon))
-    kept = [n for n, context in enumerate(contexts) if not schema.only_noun_phrases or _links_directly(context)]
-    contexts = [contexts[n] for n in kept]
-    return chosen[tuples[kept]].astype(np.int32), numbered(contexts), list(dict.fromkeys(contexts))
+    if schema.only_noun_phrases:
+        kept = [n for n, context in enumerate(Contexts(contexts)) if _links_directly(context)]
+        tuples, contexts = tuples[kept], [contexts[n] for n in kept]
+    return chosen[tuples].astype(np.int32), numbered(contexts), list(dict.fromkeys(contexts))
 
 
 def _links_directly(context: Context) -> bool:
@@ -107,14 +109,14 @@ class _Pairing:
         tuples = tuples[~self._is_roundabout(tuples)]
         return tuples[np.argsort(tuples.min(axis=1), kind="stable")]
 
-    def contexts(self, tuples: Ints, lexicon: Lexicon) -> Iterator[Context]:
+    def contexts(self, tuples: Ints, lexicon: Lexicon) -> Iterator[str]:
         terms, spans, sentences = self._wording
         ordered = np.sort(tuples, axis=1)
         bounds, outer = sentences[ordered[:, 0]], ordered[:, [0, -1]]
         offsets = (spans[ordered] - bounds[:, :1, None]).reshape(-1, 2 * tuples.shape[1])
         columns = (bounds, tuples.argsort(axis=1), offsets, self._labels[outer], self._refers[outer].any(axis=1))
-        for (start, end), *rest in zip(*(column.tolist() for column in columns), strict=True):
-            yield _context(terms[start:end], lexicon, *rest)
+        listed: list[Any] = [column.tolist() for column in columns]
+        return map(_context, (terms[start:end] for start, end in listed[0]), repeat(lexicon), *listed[1:])
 
     def _are_apart(self, ones: Ints, others: Ints) -> Bools:
         start, end = self._rows[:, START], self._rows[:, END]
@@ -136,8 +138,8 @@ class _Pairing:
 
 def _context(
     sentence: list[str], lexicon: Lexicon, order: list[int], offsets: list[int], labels: list[str], refers: bool
-) -> Context:
-    """`offsets` are each argument's start and end, in the sentence's order, and `labels` are the outer two's."""
+) -> str:
+    """Pack a context. `offsets` are each argument's start and end, in order, and `labels` are the outer two's."""
     middle = sentence[offsets[1] : offsets[2]]
     for n in range(1, len(order) - 1):
         middle += [slot(order[n]), *sentence[offsets[2 * n + 1] : offsets[2 * n + 2]]]
@@ -149,4 +151,4 @@ def _context(
     if is_paired is not None:
         stance = stance if is_paired else clauses.DETACHED
     traits = REFERRING if refers else ""
-    return Context(tuple(order), " ".join(left), " ".join(middle), " ".join(right), " ".join(core), stance, traits)
+    return Contexts.pack(order, " ".join(left), " ".join(middle), " ".join(right), " ".join(core), stance, traits)

@@ -10,9 +10,10 @@ from ..corpus.records import Document
 from ..entities.detect import Tagging, find_mentions
 from ..entities.known import with_known_names
 from ..entities.mentions import MarkedText, MentionSources, MentionTable, tabulate
-from ..execution.cache import digest
+from ..execution.cache import digest, stage_key
 from ..execution.shards import ShardedCorpus
 from ..lang.lexicon import Lexicon
+from ..progress import tracked
 from .candidates import Tuples, build_shard
 from .paths import Parse, PathRequest, find_paths, parse_shard
 from .statements import PATHS, Schema
@@ -58,6 +59,10 @@ class AnnotatedCorpus:
 
     def map_batches(self, function: Callable[..., Any], batches: Sequence[Any], *arguments: object) -> Iterable[Any]:
         return (function(batch, *arguments) for batch in batches)
+
+    def computed(self, function: Callable[..., Any], *arguments: object, key: Callable[[], object]) -> Any:
+        """Return the result of a stage that sees the whole corpus. `key()` stands for its arguments."""
+        return function(*arguments)
 
     def paths(self, requests: Sequence[Sequence[PathRequest]]) -> Sequence[dict[PathRequest, str]]:
         assert self._parse is not None
@@ -116,7 +121,14 @@ class CachedCorpus(AnnotatedCorpus):
         return map(Tuples._make, built)
 
     def map_batches(self, function: Callable[..., Any], batches: Sequence[Any], *arguments: object) -> Iterable[Any]:
-        return self.stored.map_batches(function, batches, *arguments, seconds=1, description="Listing patterns")
+        results = self.stored.workers.map(function, ((batch, *arguments) for batch in batches), seconds=len(batches))
+        return tracked(results, "Listing patterns", len(batches))
+
+    def computed(self, function: Callable[..., Any], *arguments: object, key: Callable[[], object]) -> Any:
+        cache, entry = self.stored.cache, stage_key(function, key())
+        if (result := cache.get(entry)) is None:
+            cache.put(entry, result := function(*arguments))
+        return result
 
     def paths(self, requests: Sequence[Sequence[PathRequest]]) -> Sequence[dict[PathRequest, str]]:
         pipeline = self.tagging.pipeline

@@ -14,8 +14,8 @@ from ..logistic import sigmoid
 from ..output.answers import Answer, yes_or_no
 from ..reader.base import Reader
 from .arguments import settle_seeds, vouched_names
-from .auto.features import word_patterns
 from .auto.learner import PatternLearner
+from .auto.patterns import fetch_patterns
 from .bootstrap import FitResult, bootstrap
 from .combine import Predictions
 from .constraints import contradicted
@@ -28,7 +28,7 @@ from .model import Model
 from .occurrences import Occurrences
 from .reading import Reading
 from .request import RunConfig
-from .statements import Statements
+from .statements import PATHS, PATTERNS, Statements
 from .strategy import Strategy, learner_class
 from .supervision import Supervision
 
@@ -141,10 +141,10 @@ class Trainer:
         if not self.corpus.provides(learner.needs):
             raise SnowballError(f"The learner {section!r} needs a pipeline with a parser.")
         is_affordable = size <= max_parsed and len(self.schema.types) == 2 and self.corpus.provides(learner.wishes)
-        inputs = learner.needs | learner.wishes if is_affordable else learner.needs
+        inputs = learner.needs | (learner.wishes if is_affordable else learner.wishes - {PATHS})
         statements = self.occurrences.fetch(inputs, np.ones(size, dtype=bool))
-        if issubclass(learner, PatternLearner) and size:
-            return replace(statements, word_patterns=word_patterns(statements, self.corpus.map_batches))
+        if PATTERNS in inputs:
+            return replace(statements, patterns=fetch_patterns(statements, self.corpus))
         return statements
 
     def _overruled(self, fit: FitResult, key: int | None) -> Predictions:

@@ -4,10 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import count
-from sys import intern
-from typing import Any
 
 import numpy as np
 
@@ -16,7 +14,7 @@ from ..entities.index import Corrections, EntityIndex
 from ..entities.mentions import DOCUMENT, END, FORM, SENTENCE_END, SENTENCE_START, START
 from .corpus import AnnotatedCorpus
 from .paths import PathRequest, path_request
-from .statements import PATHS, Context, Schema, Statements
+from .statements import PATHS, Contexts, Schema, Statements
 
 
 class Occurrences:
@@ -25,10 +23,10 @@ class Occurrences:
     def __init__(self, corpus: AnnotatedCorpus, schema: Schema, corrections: Corrections | None = None) -> None:
         self.corpus, self.schema = corpus, schema
         self.index = EntityIndex(corpus.tables, schema.types, corpus.lexicon, corrections)
-        numbers: dict[Context, int] = defaultdict(count().__next__)
+        numbers: dict[str, int] = defaultdict(count().__next__)
         parts: list[list[np.ndarray]] = []
         for n, (table, tuples) in enumerate(zip(corpus.tables, corpus.tuples(schema), strict=True)):
-            renumbered = np.array([numbers[_compact(context)] for context in tuples.contexts], np.int32)
+            renumbered = np.fromiter(map(numbers.__getitem__, tuples.contexts), np.int32)
             mentions, entities = tuples.mentions, self.index.entities(table)
             if schema.symmetric:
                 mentions = np.take_along_axis(mentions, entities[mentions].argsort(axis=1), axis=1)
@@ -59,7 +57,7 @@ class Occurrences:
         self.statements = Statements(
             schema=schema,
             lexicon=corpus.lexicon,
-            contexts=contexts,
+            contexts=Contexts(contexts),
             facts=facts,
             fact=distinct_pairs[:, 0].copy(),
             context=distinct_pairs[:, 1].copy(),
@@ -131,14 +129,6 @@ class Occurrences:
         return paths
 
 
-def _compact(context: Sequence[Any]) -> Context:
-    """Keep one copy of what many contexts repeat."""
-    order, left, middle, right, core, stance, traits = context
-    core = middle if core == middle else core
-    return Context(_shared(order), intern(left), middle, intern(right), core, intern(stance), intern(traits))
-
-
-_shared = cache(tuple)
 MAX_KIN = 50
 
 

@@ -1,8 +1,9 @@
 """The table of statements on which all learning runs: tuples of entities, with the words around them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,6 +12,7 @@ from ..arrays import Floats, Ints
 from ..entities.mentions import NOUN_PHRASE
 from ..errors import SnowballError
 from ..lang.lexicon import Lexicon
+from ..lang.text import BLANK
 
 MAX_GAP = 30
 MAX_GAP_OF_NOUN_PHRASES = 8
@@ -60,8 +62,8 @@ class Schema:
 
 
 SIDE_TERMS = 3
-# An input that a learner may need: the dependency paths.
-PATHS = "paths"
+# Inputs that a learner may need: the dependency paths, and the patterns that several statements share.
+PATHS, PATTERNS = "paths", "patterns"
 REFERRING = "referring"
 # The patterns have learned from the verdict, so beside it they do not count in full.
 BESIDE_A_VERDICT = 0.75
@@ -84,6 +86,37 @@ class Context(NamedTuple):
     stance: str = ""
     # REFERRING if an argument points back at a name.
     traits: str = ""
+
+
+class Contexts(Sequence[Context]):
+    """Holds each context as one string, in a third of the memory. The strings sort as the contexts do."""
+
+    def __init__(self, packed: Sequence[str]) -> None:
+        self.packed = packed
+
+    @staticmethod
+    def pack(order: Iterable[int], *texts: str) -> str:
+        return BLANK.join((",".join(map(str, order)), *texts))
+
+    def __len__(self) -> int:
+        return len(self.packed)
+
+    def __getitem__(self, n: Any) -> Any:
+        return Contexts(self.packed[n]) if isinstance(n, slice) else _unpacked(self.packed[n])
+
+    def __iter__(self) -> Iterator[Context]:
+        return map(_unpacked, self.packed)
+
+
+def _unpacked(packed: str) -> Context:
+    fields: list[Any] = packed.split(BLANK)
+    fields[0] = _order(fields[0])
+    return Context._make(fields)
+
+
+@cache
+def _order(packed: str) -> tuple[int, ...]:
+    return tuple(map(int, packed.split(",")))
 
 
 def slot(argument: int) -> str:
@@ -117,7 +150,7 @@ class Statements:
 
     schema: Schema
     lexicon: Lexicon
-    contexts: Sequence[Context]  # distinct
+    contexts: Contexts  # distinct
     facts: Ints  # (facts, arguments): distinct tuples of entity numbers
     context: Ints  # (statements,): index into `contexts`
     fact: Ints  # (statements,): index into `facts`
@@ -129,7 +162,7 @@ class Statements:
     paths: Sequence[str] = ()
     verdicts: Verdicts | None = None
     # A (statements, patterns) matrix and its patterns, if the run has fetched them.
-    word_patterns: tuple[csr_array, list[str]] | None = None
+    patterns: tuple[csr_array, list[str]] | None = None
 
     def __len__(self) -> int:
         return len(self.fact)

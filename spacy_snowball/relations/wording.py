@@ -24,7 +24,7 @@ from ..entities.mentions import (
 )
 from ..entities.segment import POSSESSIVE
 from ..lang.lexicon import Lexicon
-from ..lang.text import any_of, is_sentence_case, plain, terms, without_tickers
+from ..lang.text import any_of, is_sentence_case, one_line, plain, terms, without_tickers
 from .statements import Schema
 
 # A start, an end, and the one term that stands for that stretch of text.
@@ -85,7 +85,7 @@ def _joined(documents: Sequence[Document], rows: Ints, lexicon: Lexicon) -> tupl
 def _term_for(label: str, schema: Schema) -> str:
     """Return nothing for a mention that stays words."""
     is_words = label == NOUN_PHRASE and not schema.only_noun_phrases
-    return "" if is_words or (label in QUANTITIES and label not in schema.labels) else f"<{label}>"
+    return "" if is_words or (label in QUANTITIES and label not in schema.labels) else f"<{one_line(label)}>"
 
 
 def _outermost(names: Sequence[_Name]) -> list[_Name]:

@@ -12,14 +12,13 @@ from typing import TYPE_CHECKING
 from ..config import ComponentConfig, LearnOptions, Resources
 from ..corpus.examples import Seeds, read_seeds
 from ..corpus.files import read_lines
-from ..corpus.memory import Texts, documents_of, files_of
-from ..corpus.records import Document
+from ..corpus.memory import Texts
 from ..entities.detect import Tagging
 from ..entities.mentions import QUANTITIES
 from ..entities.values import VALUE_LABELS
 from ..errors import SnowballError
 from ..execution.pipelines import Pipeline, locate_pipeline
-from ..execution.shards import Shard, ShardedCorpus, stored_corpus
+from ..execution.shards import Shard, ShardedCorpus
 from ..lang.lexicon import lexicon
 from ..output.answers import Answer
 from ..output.folder import ANSWERS, MODEL, check_output, claim, replacing
@@ -38,7 +37,8 @@ from ..relations.statements import PATHS, Schema
 from ..relations.strategy import Strategy, read_config
 from ..result import default_label
 from .base import Run
-from .record import Provenance, read_again, read_record
+from .record import Provenance, read_record
+from .texts import stored_texts
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -176,18 +176,6 @@ def _annotate(stored: ShardedCorpus, config: RunConfig, pipeline: Pipeline) -> C
     return corpus
 
 
-def _documents(
-    config: RunConfig, resources: Resources, provenance: Provenance, again: bool = False, texts: Texts | None = None
-) -> Iterator[Document]:
-    sources = read_again(config.corpus) if again else config.corpus
-    documents = documents_of(texts or sources, text_field=config.text_field, span_group=config.span_group or None)
-    pipeline = Pipeline.find(resources.model, resources.gpu_id)
-    language = lexicon(pipeline.language, config.language_additions)
-    yield from Tagging(pipeline=pipeline, lexicon=language, sources=sources_for(config, language)).prepared(
-        provenance.watch(documents)
-    )
-
-
 @contextmanager
 def opened(
     config: RunConfig,
@@ -202,8 +190,7 @@ def opened(
     locate_pipeline(resources.model)  # A missing one is better reported before the corpus is read.
     if config.meaning and not shards:
         open_reader(config, resources).check()
-    documents = _documents(config, resources, provenance, bool(shards), texts)
-    with stored_corpus(documents, resources, shards, files=files_of(texts or config.corpus)) as stored:
+    with stored_texts(config, resources, provenance, shards, texts) as stored:
         yield RelationRun(stored, config, folder, resources, provenance)
 
 
@@ -236,7 +223,7 @@ def learn_relations(
         check_output(output / name)
     check_output(output)
     learned, provenance, first = [], Provenance(), next(iter(configs.values()))
-    with stored_corpus(_documents(first, resources, provenance), resources, files=files_of(first.corpus)) as stored:
+    with stored_texts(first, resources, provenance) as stored:
         for name, config in configs.items():
             others = [row for other in configs.values() if other is not config for row in other.seeds.rows]
             denied = [row for row in others if exclusive and len(row) == len(config.seeds.columns)]

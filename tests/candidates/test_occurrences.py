@@ -8,7 +8,7 @@ from spacy_snowball.errors import SnowballError
 from spacy_snowball.execution.pipelines import Pipeline
 from spacy_snowball.lang.lexicon import lexicon
 from spacy_snowball.relations.candidates import build_shard
-from spacy_snowball.relations.statements import MAX_GAP, Context, Schema
+from spacy_snowball.relations.statements import MAX_GAP, Context, Contexts, Schema
 
 
 def test_a_context_has_the_order_the_terms_around_and_other_names_as_labels(marked, contexts):
@@ -152,4 +152,7 @@ def test_mentions_that_disagree_about_their_sentence_pair_only_with_those_that_a
         [Document("", text)], MentionTable(rows, forms, np.zeros(1)), Schema.parse("ORG,GPE"), lexicon("en")
     )
 
-    assert (mentions.tolist(), [one.middle for one in contexts]) == ([[0, 1], [2, 3], [4, 5]], ["of", "at", "in"])
+    assert (mentions.tolist(), [one.middle for one in Contexts(contexts)]) == (
+        [[0, 1], [2, 3], [4, 5]],
+        ["of", "at", "in"],
+    )

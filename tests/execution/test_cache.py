@@ -15,9 +15,9 @@ from spacy_snowball.execution.pipelines import Pipeline
 from spacy_snowball.execution.shards import ShardedCorpus, stored_corpus
 from spacy_snowball.execution.workers import Workers
 from spacy_snowball.lang.lexicon import lexicon
-from spacy_snowball.relations.auto.features import describe_batch
-from spacy_snowball.relations.candidates import build_shard
-from spacy_snowball.relations.corpus import CachedCorpus
+from spacy_snowball.relations.auto.patterns import shared_patterns
+from spacy_snowball.relations.candidates import Tuples, build_shard
+from spacy_snowball.relations.corpus import AnnotatedCorpus, CachedCorpus
 from spacy_snowball.relations.occurrences import Occurrences
 from spacy_snowball.relations.statements import Schema
 
@@ -146,19 +146,21 @@ def test_a_stage_whose_result_changes_gets_a_new_version():
     (scanned,), counts = add_up([scan_shard(documents, language)])
     names = NameLabeler(counts, language).names(lambda _: {})
     table = MentionTable(*mark_shard(documents, language, scanned, names, {}, {}, MentionSources()))
-    mentions, _, contexts = build_shard(documents, table, schema, language)
+    mentions, context, contexts = build_shard(documents, table, schema, language)
+    corpus = AnnotatedCorpus([], language, MentionSources(), None)
+    corpus.tables, corpus.tuples = [table], lambda _: [Tuples(mentions, context, contexts)]
     results = {
         scan_shard: (scanned.phrases, scanned.places.tolist(), scanned.sentence_starts.tolist()),
         mark_shard: (table.rows.tolist(), table.forms),
         build_shard: (mentions.tolist(), contexts),
-        describe_batch: describe_batch(contexts, schema, language)[-1],
+        shared_patterns: shared_patterns(Occurrences(corpus, schema).statements, corpus.map_batches)[-1],
     }
 
     assert {stage.__name__: (stage.version, digest(result)[:6]) for stage, result in results.items()} == {
         "scan_shard": (1, "cf567e"),
         "mark_shard": (1, "bfe820"),
-        "build_shard": (1, "7708f7"),
-        "describe_batch": (1, "cc0086"),
+        "build_shard": (2, "46fba4"),
+        "shared_patterns": (1, "68b86e"),
     }
 
 

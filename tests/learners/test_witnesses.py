@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from context_tables import round_state, table
+from context_tables import round_state, table, with_patterns
 
 from spacy_snowball.relations.auto.learner import PatternLearner
 from spacy_snowball.relations.auto.settings import PatternSettings
@@ -50,7 +50,7 @@ def test_another_value_is_refuted_but_a_container_is_neither_refuted_nor_confirm
 def stances_learned(stances, affirmed, answered=()):
     statements = table(*(((n, 10 + n), said("buy", stance)) for n, stance in enumerate(stances)))
     state = replace(round_state(statements, true=affirmed), answered=np.isin(range(len(stances)), answered))
-    return PatternLearner(statements, PatternSettings()).learn(state)[0].stances
+    return PatternLearner(with_patterns(statements), PatternSettings()).learn(state)[0].stances
 
 
 @pytest.mark.parametrize(

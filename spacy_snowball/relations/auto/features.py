@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import compress, count, groupby, islice
+from itertools import chain, compress, count, groupby, islice, starmap
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from scipy.sparse import csr_array, hstack, vstack
 
 from ...arrays import Ints, numbered
 from ...entities.mentions import NOUN_PHRASE, PEOPLE
-from ...execution.cache import stage
+from ...execution.workers import seldom_collected
 from ...lang.lexicon import Lexicon
 from ...logistic import feature_matrix
 from ..statements import REFERRING, Context, Schema, Statements, slot
@@ -42,31 +42,52 @@ _FURTHER = [[f"{STEP}{n + 1} or more steps" for n in range(steps)] for steps in 
 _LISTING_ARCS = ("conj", "cj")
 _NAME_WORD, _DIGIT = re.compile(r"\w+"), re.compile(r"\d")
 
-
-def pattern_matrix(statements: Statements, known: Container[str] | None = None) -> tuple[csr_array, list[str]]:
-    """Return a (statements, features) matrix and its features: the `known` ones, or else the fetched word patterns."""
-    paths = dict.fromkeys(statements.paths)
-    views = [(_path_features(paths, statements.lexicon), numbered(statements.paths))] if paths else []
-    views += [_name_features(statements, argument) for argument in range(statements.facts.shape[1])]
-    parts = [statements.word_patterns] if statements.word_patterns else []
-    if not parts:
-        words = _word_features(statements.contexts, statements.schema, statements.lexicon)
-        views.insert(0, (words, statements.context))
-    for descriptions, row in views:
-        if known is not None:
-            descriptions = (list(filter(known.__contains__, one)) for one in descriptions)
-        matrix, names = feature_matrix(descriptions)
-        parts.append((_with_ones(matrix, bool)[row], names))
-    joined = hstack([matrix for matrix, _ in parts], format="csr")
-    return _with_ones(joined), [name for _, names in parts for name in names]
+# Takes a function, some batches and its other arguments, and yields its result for each batch.
+MapBatches = Callable[..., Iterable[Any]]
 
 
-def word_patterns(statements: Statements, map_batches: Callable[..., Iterable[Any]]) -> tuple[csr_array, list[str]]:
-    """Return a (statements, features) matrix and its features, without the great majority that are seen only once."""
+def pattern_matrix(statements: Statements, known: Container[str]) -> tuple[csr_array, list[str]]:
+    """Return a (statements, features) matrix of the `known` features that the statements have, and those features."""
+    words = _word_features(statements.contexts, statements.schema, statements.lexicon)
+    matrix, features = _side_by_side(
+        _spread((list(filter(known.__contains__, one)) for one in descriptions), row)
+        for descriptions, row in [(words, statements.context), *_paths_and_names(statements)]
+    )
+    return with_ones(matrix), features
+
+
+def recurring_patterns(statements: Statements, map_batches: MapBatches) -> tuple[csr_array, list[str]]:
+    """Return a boolean (statements, features) matrix and its features. Words that are seen once are left out."""
+    return _side_by_side([_recurring_words(statements, map_batches), *starmap(_spread, _paths_and_names(statements))])
+
+
+def with_ones(matrix: csr_array, dtype: type = np.float64) -> csr_array:
+    """Unlike `astype`, this keeps a feature that a row has twice."""
+    return csr_array((np.ones(matrix.nnz, dtype), matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def _paths_and_names(statements: Statements) -> Iterator[tuple[Iterator[list[str]], Ints]]:
+    """Yield the features of the distinct paths, and of each argument's names, and which a statement has."""
+    if statements.paths:
+        yield _path_features(dict.fromkeys(statements.paths), statements.lexicon), numbered(statements.paths)
+    yield from (_name_features(statements, argument) for argument in range(statements.facts.shape[1]))
+
+
+def _spread(descriptions: Iterable[list[str]], row: Ints) -> tuple[csr_array, list[str]]:
+    matrix, features = feature_matrix(descriptions)
+    return with_ones(matrix, bool)[row], features
+
+
+def _side_by_side(parts: Iterable[tuple[csr_array, list[str]]]) -> tuple[csr_array, list[str]]:
+    matrices, features = zip(*parts, strict=True)
+    return hstack(matrices, format="csr"), list(chain.from_iterable(features))
+
+
+def _recurring_words(statements: Statements, map_batches: MapBatches) -> tuple[csr_array, list[str]]:
     starts = range(0, len(statements.contexts), BATCH)
     repeats = np.bincount(statements.context, minlength=len(statements.contexts))
     batches = [statements.contexts[start : start + BATCH] for start in starts]
-    results = map_batches(describe_batch, batches, statements.schema, statements.lexicon)
+    results = map_batches(_describe_batch, batches, statements.schema, statements.lexicon)
     # The features' texts would fill the memory, so they are first counted by their hashes.
     described, seen = [], []
     for start, (columns, ends, text) in zip(starts, results, strict=True):
@@ -88,18 +109,13 @@ def word_patterns(statements: Statements, map_batches: Callable[..., Iterable[An
     return vstack(parts, format="csr")[statements.context], list(numbers)
 
 
-def _with_ones(matrix: csr_array, dtype: type = np.float32) -> csr_array:
-    """Unlike `astype`, this keeps a feature that a row has twice."""
-    return csr_array((np.ones(matrix.nnz, dtype), matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
 def _repeated(values: Ints) -> Ints:
     values.sort()
     return np.unique(values[1:][values[1:] == values[:-1]])
 
 
-@stage(version=1)
-def describe_batch(contexts: Sequence[Context], schema: Schema, lexicon: Lexicon) -> tuple[Ints, Ints, bytes]:
+@seldom_collected()
+def _describe_batch(contexts: Sequence[Context], schema: Schema, lexicon: Lexicon) -> tuple[Ints, Ints, bytes]:
     """Return the indices of a sparse (contexts, features) matrix, and the features, one a line."""
     matrix, names = feature_matrix(_word_features(contexts, schema, lexicon))
     return matrix.indices, matrix.indptr, "\n".join(names).encode()

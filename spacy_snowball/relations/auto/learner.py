@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cache, partial
+from sys import intern
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from ...logistic import WeightedLabels, fit_logistic, logit, sigmoid
 from ..clauses import NEVER_EVIDENCE
 from ..learners.base import Learner, Pattern, RoundState, Scores
 from ..reading import Reading
-from ..statements import PATHS, Statements, Verdicts
+from ..statements import PATHS, PATTERNS, Statements, Verdicts
 from .features import PATH, PATH_WORD, SETTING, STEP, legibility
 from .patterns import PatternTable
 from .scorer import REJECTED, PatternScorer, strongest
@@ -49,15 +50,15 @@ class PatternLearner(Learner):
     """docs/method.md gives the model."""
 
     scorer_class, settings_class = PatternScorer, PatternSettings
-    wishes = frozenset({PATHS})
+    wishes = frozenset({PATHS, PATTERNS})
     takes_pattern_answers = True
     settings: PatternSettings
 
     def __init__(self, statements: Statements, settings: PatternSettings) -> None:
-        super().__init__(replace(statements, word_patterns=None), settings)  # The table keeps what it needs of them.
+        super().__init__(replace(statements, patterns=None), settings)  # The table keeps what it needs of them.
         self._table = PatternTable(statements, settings)
         self._legibility = np.array(list(map(legibility, self._table.features)))
-        self._stance = np.array([context.stance for context in statements.contexts], dtype=object)[statements.context]
+        self._stance = np.array([intern(context.stance) for context in statements.contexts], object)[statements.context]
         self._having_stance = cache(lambda stances: np.isin(self._stance, stances))
         self._repeats = np.bincount(statements.fact)[statements.fact]
         self._witnesses = cache(lambda key: Witnesses(self.statements, key, settings))
