@@ -23,41 +23,23 @@ class Occurrences:
     def __init__(self, corpus: AnnotatedCorpus, schema: Schema, corrections: Corrections | None = None) -> None:
         self.corpus, self.schema = corpus, schema
         self.index = EntityIndex(corpus.tables, schema.types, corpus.lexicon, corrections)
-        numbers: dict[str, int] = defaultdict(count().__next__)
-        parts: list[list[np.ndarray]] = []
-        for n, (table, tuples) in enumerate(zip(corpus.tables, corpus.tuples(schema), strict=True)):
-            renumbered = np.fromiter(map(numbers.__getitem__, tuples.contexts), np.int32)
-            mentions, entities = tuples.mentions, self.index.entities(table)
-            if schema.symmetric:
-                mentions = np.take_along_axis(mentions, entities[mentions].argsort(axis=1), axis=1)
-            entities, rows = entities[mentions], table.rows[mentions]
-            distinct = (np.diff(np.sort(entities, axis=1), axis=1) != 0).all(axis=1)
-            columns = (np.full(len(entities), n), mentions, rows, entities, table.digests[rows[:, 0, DOCUMENT]])
-            refers = np.array([not form.spelling for form in table.forms], dtype=int)[rows[:, :, FORM]].sum(axis=1) > 0
-            parts.append([column[distinct] for column in (*columns, refers, renumbered[tuples.context])])
+        contexts, (context, digest, *columns) = _joined(corpus, schema, self.index)
         # `mentions` are rows of the shard's table, and `entities` may be fuller or shorter names than the fact's.
-        joined = map(np.concatenate, zip(*parts, strict=True))
-        self.shard, self.mentions, rows, self.entities, digest, self.refers, context = joined
-        self.document = rows[:, 0, DOCUMENT]  # in its shard
-        self.sentence = rows[:, 0, [SENTENCE_START, SENTENCE_END]]
-        self.spans = rows[:, :, [START, END]]
+        self.shard, self.mentions, self.entities, self.refers, self.document, self.sentence, self.spans = columns
 
         facts, self.row = number_rows(self.entities)
         facts, merged = number_rows(facts[merge_kindred(facts, self.index, only_people=not corpus.as_given)])
         self.fact = merged[self.row]
         if not corpus.as_given:
             self.row = self.fact
-        # Nothing is numbered or chosen by its place in the corpus, so the documents' order changes nothing.
-        contexts = sorted(numbers)
-        rank = np.argsort(np.array([numbers[one] for one in contexts], dtype=int))
-        distinct_pairs, self.statement = number_rows(np.column_stack([self.fact, rank[context]]))
+        distinct_pairs, self.statement = number_rows(np.column_stack([self.fact, context]))
         by_lot = np.lexsort((self.spans[:, 0, 0], digest, self.statement))
         # (statements,): the occurrence that stands for each
         self.first = by_lot[np.searchsorted(self.statement[by_lot], np.arange(len(distinct_pairs)))]
         self.statements = Statements(
             schema=schema,
             lexicon=corpus.lexicon,
-            contexts=Contexts(contexts),
+            contexts=contexts,
             facts=facts,
             fact=distinct_pairs[:, 0].copy(),
             context=distinct_pairs[:, 1].copy(),
@@ -127,6 +109,29 @@ class Occurrences:
         for statement, (shard, request) in zip(self.statement[chosen].tolist(), where, strict=True):
             paths[statement] = answers[shard][request]
         return paths
+
+
+def _joined(corpus: AnnotatedCorpus, schema: Schema, index: EntityIndex) -> tuple[Contexts, list[np.ndarray]]:
+    """Return the distinct contexts, and each occurrence's context, its text's checksum, and its other columns."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    parts = []
+    for n, (table, tuples) in enumerate(zip(corpus.tables, corpus.tuples(schema), strict=True)):
+        renumbered = np.fromiter(map(numbers.__getitem__, tuples.contexts), np.int32)
+        mentions, entities = tuples.mentions, index.entities(table)
+        if schema.symmetric:
+            mentions = np.take_along_axis(mentions, entities[mentions].argsort(axis=1), axis=1)
+        distinct = (np.diff(np.sort(entities[mentions], axis=1), axis=1) != 0).all(axis=1)
+        rows = table.rows[mentions := mentions[distinct]]
+        refers = np.array([not form.spelling for form in table.forms], bool)[rows[:, :, FORM]].any(axis=1)
+        document = rows[:, 0, DOCUMENT].copy()  # in its shard
+        origin = renumbered[tuples.context[distinct]], table.digests[document], np.full(len(rows), n, np.int32)
+        places = document, rows[:, 0, [SENTENCE_START, SENTENCE_END]], rows[:, :, [START, END]]
+        parts.append((*origin, mentions, entities[mentions], refers, *places))
+    # Nothing is numbered or chosen by its place in the corpus, so the documents' order changes nothing.
+    contexts = sorted(numbers)
+    rank = np.argsort(np.fromiter(map(numbers.__getitem__, contexts), np.int32))
+    context, *columns = map(np.concatenate, zip(*parts, strict=True))
+    return Contexts(contexts), [rank[context], *columns]
 
 
 MAX_KIN = 50

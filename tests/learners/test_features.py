@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from context_tables import table, with_patterns
 
@@ -24,7 +25,7 @@ def test_patterns_that_are_listed_in_batches_are_those_that_recur(monkeypatch):
     assert (uses["p[1] sits … [2]"], uses["p[1] … in [2]"]) == (3, 2)
     assert "p[1] dwells … [2]" not in uses
     scored, known = pattern_matrix(statements, uses)
-    assert dict(zip(known, scored.sum(axis=0).tolist(), strict=True)) == uses
+    assert dict(zip(known, scored[np.arange(4)].sum(axis=0).tolist(), strict=True)) == uses
 
 
 @pytest.mark.parametrize("wording", ["", "in"])

@@ -20,6 +20,7 @@ from ...execution.workers import seldom_collected
 from ...lang.lexicon import Lexicon
 from ...logistic import feature_matrix
 from ..statements import REFERRING, Context, Schema, Statements, slot
+from .incidence import Incidence, with_ones
 
 # Patterns of words, which can take the credit for a statement; and a word that stands near an argument.
 PHRASE, WORD, NEAR = "p", "w", "v"
@@ -46,24 +47,19 @@ _NAME_WORD, _DIGIT = re.compile(r"\w+"), re.compile(r"\d")
 MapBatches = Callable[..., Iterable[Any]]
 
 
-def pattern_matrix(statements: Statements, known: Container[str]) -> tuple[csr_array, list[str]]:
+def pattern_matrix(statements: Statements, known: Container[str]) -> tuple[Incidence, list[str]]:
     """Return a (statements, features) matrix of the `known` features that the statements have, and those features."""
     words = _word_features(statements.contexts, statements.schema, statements.lexicon)
     matrix, features = _side_by_side(
         _spread((list(filter(known.__contains__, one)) for one in descriptions), row)
         for descriptions, row in [(words, statements.context), *_paths_and_names(statements)]
     )
-    return with_ones(matrix), features
+    return Incidence(matrix), features
 
 
 def recurring_patterns(statements: Statements, map_batches: MapBatches) -> tuple[csr_array, list[str]]:
     """Return a boolean (statements, features) matrix and its features. Words that are seen once are left out."""
     return _side_by_side([_recurring_words(statements, map_batches), *starmap(_spread, _paths_and_names(statements))])
-
-
-def with_ones(matrix: csr_array, dtype: type = np.float64) -> csr_array:
-    """Unlike `astype`, this keeps a feature that a row has twice."""
-    return csr_array((np.ones(matrix.nnz, dtype), matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
 def _paths_and_names(statements: Statements) -> Iterator[tuple[Iterator[list[str]], Ints]]:

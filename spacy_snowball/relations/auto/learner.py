@@ -17,7 +17,7 @@ from ..reading import Reading
 from ..statements import PATHS, PATTERNS, Statements, Verdicts
 from .features import PATH, PATH_WORD, SETTING, STEP, legibility
 from .patterns import PatternTable
-from .scorer import REJECTED, PatternScorer, strongest
+from .scorer import REJECTED, PatternScorer
 from .seeds import SeedFit, fit_seeds
 from .settings import PatternSettings
 from .student import Student
@@ -207,7 +207,7 @@ class PatternLearner(Learner):
             usual_kind=self._kind.usual,
             stances=stances,
         )
-        credited = strongest(table.matrix, weights[:, 0] * self._legibility)
+        credited = table.matrix.strongest(weights[:, 0] * self._legibility)
         scores = scorer.scores_from(table.matrix @ weights, counts, credited)
         chosen, patterns = self._patterns(credited, scores.probability, state)
         pattern_of = np.full(len(weights) + 1, -1)

@@ -23,8 +23,8 @@ from .features import (
     WORD,
     MapBatches,
     recurring_patterns,
-    with_ones,
 )
+from .incidence import Incidence, with_ones
 from .settings import PatternSettings
 
 # Enough statements to stand for all, in estimating how common a pattern is.
@@ -78,8 +78,7 @@ class PatternTable:
         self.words = np.flatnonzero(np.isin(self.kinds, [NEAR, PATH_WORD]))
         self._uses = matrix[:, self.words].tocsc()
         self.vectors = self._word_vectors(matrix, settings.dimensions) * settings.shared_spread**0.5
-        # Any narrower type would be copied for each product with the weights.
-        self.matrix = with_ones(matrix)
+        self.matrix = Incidence(matrix)
         costs = {LENGTH: settings.length_cost, STEP: settings.step_cost, SKIPPED_NAME: settings.skip_cost}
         self.expected = -np.array([costs.get(kind, 0.0) for kind in self.kinds.tolist()])
         self.spread = np.where(np.isin(self.kinds, [PATH, PATH_WORD]), settings.path_spread, settings.spread)

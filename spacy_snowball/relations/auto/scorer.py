@@ -7,13 +7,13 @@ from itertools import count
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from ...arrays import Bools, Floats, Ints
 from ...logistic import sigmoid
 from ..learners.base import Pattern, Scorer, Scores
 from ..statements import PATHS, Statements
 from .features import STEP, legibility, pattern_matrix
+from .incidence import Incidence
 
 # The weight of a pattern that the user has rejected.
 REJECTED = -40.0
@@ -48,7 +48,7 @@ class PatternScorer(Scorer):
         pattern_of = np.array([*(self._pattern_of.get(feature, -1) for feature in features), -1])
         merit = weights[:, 0] * list(map(legibility, features)) * (pattern_of[:-1] >= 0)
         counts = np.array([context.stance in self.stances for context in statements.contexts], bool)
-        return self.scores_from(matrix @ weights, counts[statements.context], pattern_of[strongest(matrix, merit)])
+        return self.scores_from(matrix @ weights, counts[statements.context], pattern_of[matrix.strongest(merit)])
 
     def scores_from(self, sums: Floats, counts: Bools, pattern: Ints) -> Scores:
         """`sums` is (statements, 2), and `counts` marks the statements whose stance is evidence."""
@@ -56,7 +56,7 @@ class PatternScorer(Scorer):
         is_evidence = counts & (sums[:, 0] > REJECTED / 2)
         return Scores.from_probabilities(states * np.minimum(is_of_kind / self.usual_kind, 1) * is_evidence, pattern)
 
-    def _described(self, statements: Statements) -> tuple[csr_array, list[str], Floats]:
+    def _described(self, statements: Statements) -> tuple[Incidence, list[str], Floats]:
         matrix, features = pattern_matrix(statements, self.weights)
         return matrix, features, np.array([self.weights[feature] for feature in features]).reshape(-1, 2)
 
@@ -70,12 +70,3 @@ class PatternScorer(Scorer):
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
         return replace(cls(**data), patterns=[Pattern(*pattern) for pattern in data["patterns"]])
-
-
-def strongest(matrix: csr_array, weights: Floats) -> Ints:
-    """Return each row's feature of the greatest positive weight, or -1."""
-    ranked = np.argsort(weights, kind="stable")
-    rank = np.full(len(weights), -1, np.int32)
-    rank[ranked[weights[ranked] > 0]] = np.flatnonzero(weights[ranked] > 0)
-    best = np.maximum.reduceat(np.append(rank[matrix.indices], np.int32(-1)), matrix.indptr[:-1])
-    return np.append(ranked, -1)[np.where(np.diff(matrix.indptr) > 0, best, -1)]
