@@ -56,6 +56,14 @@ def best_f1(task: Task, rows: Sequence[tuple], pairs: Sequence[Pair]) -> float:
     return max(task.score_triples([row for row in rows if row[2] >= cut / 10], pairs)["f1"] for cut in range(10))
 
 
+def learn(task: Task, seeds: Path, pairs: Sequence[Pair], scratch: Path) -> tuple[float, float]:
+    """Return our F1 and CPU time, from an empty cache."""
+    with TemporaryDirectory(dir=scratch) as name:
+        options = ("--seeds", seeds, "--output", "ours", "--jobs", 1)
+        seconds = measure(*COMMAND, "learn", scratch / "sentences.txt", *options, cwd=Path(name)).cpu
+        return task.score_folder(Path(name, "ours"), pairs)["f1"], seconds
+
+
 def race(task: Task, pairs: Sequence[Pair], peer: Sequence[object], scratch: Path) -> tuple[float, float]:
     """Return a peer's best F1, and the CPU time of its quickest run."""
     f1, seconds = 0.0, []
@@ -92,15 +100,13 @@ def main() -> None:
         seeds.write_text("e1:ORG\ne2:LOC\n\n" + "".join(f"{';'.join(seed)}\n" for seed in pairs), encoding="utf8")
         subprocess.run([programs / "python", "-c", TRAIN_VECTORS, sentences, vectors], check=True)
 
-        options = ("--seeds", seeds, "--output", "ours", "--cache", "cache", "--jobs", 1)
-        ours = measure(*COMMAND, "learn", sentences, *options, cwd=scratch).cpu
-        by_default = task.score_folder(scratch / "ours", pairs)["f1"]
+        by_default, ours = learn(task, seeds, pairs, scratch)
         rows = [(*row.cells, row.confidence) for row in task.learn(scratch, pairs, sentences, min_confidence=1e-3).rows]
         results = {
             "spacy-snowball, with its defaults": (by_default, ours),
-            "spacy-snowball, at its best cut-off": (
-                best_f1(task, rows, pairs),
-                ours,
+            "spacy-snowball, at its best cut-off": (best_f1(task, rows, pairs), ours),
+            "spacy-snowball, with its defaults and the task's own seeds": learn(
+                task, task.folder.absolute() / "seeds.csv", task.seeds, scratch
             ),
             "snowball-extractor": race(task, pairs, [programs / "snowball"], scratch),
             "BREDS": race(task, pairs, [programs / "breds", "--word2vec", vectors], scratch),

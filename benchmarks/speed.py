@@ -15,12 +15,13 @@ from time import process_time
 import spacy
 from distributed import LocalCluster
 from harness import COMMAND, Cost, Task, measure, print_table, tasks_from_command_line
+from spacy.language import Language
 
 from spacy_snowball.corpus.reading import read_corpus
 
 SAMPLE_WORDS = 150_000
 SMALL, LARGE = "headquarters-1987", "headquarters"
-MARKED = "wiki-director"
+MARKED, PARSED = "wiki-director", "wiki-born-in"
 OTHER_SEEDS = {
     "A firm, and an amount that it paid": "company,settlement;UBS,$780 million;Merck,$4.85 billion;"
     "Morgan Stanley,$54 million;Ameriquest,$325 million;Pfizer,$2.3 billion",
@@ -130,24 +131,33 @@ def growth(bench: Bench, whole: Cost) -> Iterator[Sequence[str]]:
     yield row(f"`learn`, a tenth of `{bench.task.name}` and all of it", tenth, whole, 10)
 
 
-def components(bench: Bench) -> Iterator[Sequence[str]]:
+def components(bench: Bench) -> Iterator[tuple[str, str]]:
     """Time each component on the Docs that the ones before it made."""
     nlp = spacy.load(bench.output / "model")
-    ours = [name for name in nlp.pipe_names if name.startswith("snowball_")]
-    start = process_time()
-    docs = list(nlp.pipe(bench.sample, disable=ours, batch_size=32))
-    base = process_time() - start
-    seeds = bench.task.seeds
-    mentioning = [text for text in bench.texts if any(all(cell in text for cell in seed) for seed in seeds)][:150]
-    training = list(nlp.pipe(mentioning))
+    training = [text for text in bench.texts if any(all(cell in text for cell in seed) for seed in bench.task.seeds)]
+    docs = list(nlp.pipe(training[:150]))
     nlp.add_pipe("snowball_candidates", config={"types": "ORG,GPE"})
     for name in ("snowball_vs", "snowball_smt"):
-        nlp.add_pipe(name).fit(training, seeds)
-    for name, component in nlp.pipeline:
-        if name.startswith("snowball_"):
-            start = process_time()
-            docs = list(component.pipe(docs))
-            yield f"`{name}`", f"{(process_time() - start) / base:.3f}"
+        nlp.add_pipe(name).fit(docs, bench.task.seeds)
+    return ((f"`{name}`", share) for name, share in shares_of_the_pipeline(nlp, bench.sample).items())
+
+
+def with_paths(bench: Bench) -> tuple[str, str]:
+    bench.learn()
+    shares = shares_of_the_pipeline(spacy.load(bench.output / "model"), bench.sample)
+    return f"`snowball_relations` with paths, on `{bench.task.name}`", shares["snowball_relations"]
+
+
+def shares_of_the_pipeline(nlp: Language, texts: Sequence[str]) -> dict[str, str]:
+    ours = [name for name in nlp.pipe_names if name.startswith("snowball_")]
+    start = process_time()
+    docs = list(nlp.pipe(texts, disable=ours, batch_size=32))
+    base, shares = process_time() - start, {}
+    for name in ours:
+        start = process_time()
+        docs = list(nlp.get_pipe(name).pipe(docs))
+        shares[name] = f"{(process_time() - start) / base:.3f}"
+    return shares
 
 
 def main() -> None:
@@ -160,7 +170,8 @@ def main() -> None:
         print_table(("Other arguments", "Times faster than the recogniser alone", "Peak MB"), other_arguments(large))
         print_table(("Interface", "Times the command's CPU"), interfaces(tasks[MARKED], Path(folder)))
         print_table(("Growth", "Times the text", "Times the CPU", "Times the memory"), growth(large, whole))
-        print_table(("Component", "Share of `en_core_web_sm`'s time"), components(large))
+        shares = [*components(large), with_paths(Bench(tasks[PARSED], Path(folder)))]
+        print_table(("Component", "Share of `en_core_web_sm`'s time"), shares)
 
 
 if __name__ == "__main__":
