@@ -251,7 +251,7 @@ def mark(
     return MarkedText(text, starts, sorted({*found, *others, *references}), as_given=names is None)
 
 
-@stage(version=1)
+@stage(version=2)
 def mark_shard(
     documents: Sequence[Document],
     lexicon: Lexicon,

@@ -167,7 +167,7 @@ class ShardScan(NamedTuple):
             yield Scan(starts[start:next_start].tolist(), places[place:next_place]) if next_start > start else None
 
 
-@stage(version=1)
+@stage(version=2)
 def scan_shard(documents: Sequence[Document], lexicon: Lexicon) -> tuple[Any, ...]:
     """Return the shard's `ShardScan`, and its part of the `PhraseCounts`."""
     words: Counter[str] = Counter()

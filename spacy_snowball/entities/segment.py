@@ -117,7 +117,8 @@ def _titles(words: list[str], written: list[str], lexicon: Lexicon) -> list[bool
                 is_title[inside] = True
     for n in reversed(range(len(words) - 1)):
         is_field = words[n] in lexicon.title_fields and (n == 0 or is_title[n - 1])
-        is_title[n] |= is_title[n + 1] and (is_field or words[n] in lexicon.title_modifiers)
+        is_modifier = words[n] in lexicon.title_modifiers or " ".join(words[n : n + 2]) in lexicon.titles
+        is_title[n] |= is_title[n + 1] and (is_field or is_modifier)
         # "President Enterprises Corp" is a company.
         if words[n + 1] in lexicon.company_endings:
             is_title[n] &= is_title[n + 1]
@@ -290,8 +291,10 @@ class Segmenter:
         whole, remainder = self._stem(words, chunk), self._stem(words, rest)
         # A company that the corpus names in full is rivalled only by another company.
         seen = self._companies if is_company or self._companies[whole] else self._alone
-        uses = max(self._alone[whole], is_company)
-        is_rivalled = seen[remainder] > WITHOUT_FIRST_WORD * uses and not self.is_common(remainder)
+        endings = self._lexicon.company_endings
+        uses = max(self._alone[whole], words[chunk.end - 1] in endings)
+        is_generic = self.is_common(remainder) or remainder in endings
+        is_rivalled = seen[remainder] > WITHOUT_FIRST_WORD * uses and not is_generic
         return rest if is_rivalled or not uses else chunk
 
     def _end_of_heading(self, words: list[str], written: list[str], start: int) -> int:

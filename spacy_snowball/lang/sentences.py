@@ -18,7 +18,10 @@ _FLUSH_WRAP, _INDENTED_WRAP = re.compile(r"\n[a-z]"), re.compile(r"\n +[a-z]")
 _NO_WORDS = re.compile(r"\W*+")
 _LINE_WITH_CAPITAL = re.compile(r"\n *(?=([A-Z][^\s,]*|[-*•] |\d+[.)] ))")
 _WRAPPED_LINE = re.compile(r"^(.+)\n *[a-z]", re.MULTILINE)
-LONGEST_ABBREVIATION = 10
+# "OSLO, May 3 (Agency) - ". A bracket with a year in it is a lifetime or the like.
+_DATELINE = re.compile(r"^ *(?:[A-Z][A-Z. ]{2}[^()\n]*)?\((?![^()]*\d{3})[^()\n]+\Z", re.MULTILINE)
+_DASH = re.compile(r"\) +[-—]+ +(?=[\"'A-Z])")
+LONGEST_ABBREVIATION, LONGEST_DATELINE = 10, 70
 # A line that stops short of this share of the text's width, with room for the next word, was ended on purpose.
 FULL_LINE = 0.7
 
@@ -31,6 +34,8 @@ def sentence_starts(text: str, lexicon: Lexicon, entities: Iterable[Sequence[Any
         starts = sorted({*starts, *(found.end() for found in _INDENT.finditer(text))})
     if "\n" in text:
         starts = sorted({*starts, *_line_starts(text, set(starts), lexicon)})
+    if after_datelines := [dash.end() for dash in _DASH.finditer(text) if _ends_dateline(text, dash.start())]:
+        starts = sorted({*starts, *after_datelines})
     inside = {offset for start, end, *_ in (entities if starts[1:] else ()) for offset in range(start + 1, end)}
     return [*(start for start in starts if start not in inside and start < len(text)), len(text)]
 
@@ -56,6 +61,10 @@ def _line_starts(text: str, starts: set[int], lexicon: Lexicon) -> Iterator[int]
         if following.endswith(" ") or len(line) + len(following) < FULL_LINE * width:
             starts.add(found.end())
             yield found.end()
+
+
+def _ends_dateline(text: str, bracket: int) -> bool:
+    return _DATELINE.search(text, max(bracket - LONGEST_DATELINE, 0), bracket) is not None
 
 
 def opens_sentence(text: str, sentence_start: int, offset: int) -> bool:

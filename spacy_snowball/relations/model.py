@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..entities.mentions import MentionSources
 from ..lang.lexicon import Lexicon, lexicon
 from ..result import PatternSummary
 from .combine import Combiner
-from .learners.base import Scorer
+from .learners.base import Learner, Scorer
 from .meaning import Meaning
 from .statements import Schema
 from .strategy import learner_class
@@ -37,11 +38,16 @@ class Model:
         return frozenset().union(*map(self.needs_of, self.learners))
 
     def needs_of(self, section: str) -> frozenset[str]:
-        return learner_class(self.learners[section]).needs | self.scorers[section].needs
+        return self._classes[section].needs | self.scorers[section].needs
+
+    @cached_property
+    def _classes(self) -> dict[str, type[Learner]]:
+        """A look-up searches the entry points, which is too slow to do for each Doc."""
+        return {section: learner_class(name) for section, name in self.learners.items()}
 
     @property
     def takes_pattern_answers(self) -> bool:
-        return all(learner_class(name).takes_pattern_answers for name in self.learners.values())
+        return all(learner.takes_pattern_answers for learner in self._classes.values())
 
     def threshold(self, min_confidence: float | None) -> float:
         """Return the user's least confidence for a row, or else the model's own."""

@@ -52,3 +52,19 @@ def test_a_stray_tag_is_no_name():
     found = labeler(["<DATE>today</DATE> Norvane said that profits will rise again."]).segments
 
     assert [one.text for segments in found.values() for one in segments] == ["Norvane"]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Precision Drilling Trust said that profits will rise again.", ["Precision Drilling Trust"]),
+        ("Man Group Plc said that profits will rise again.", ["Man Group Plc"]),
+        ("OSLO (Newswire) - Former Norvane bosses said that profits will rise.", ["OSLO", "Newswire", "Norvane"]),
+        ("They asked Norvane General Counsel Ada King about profits.", ["Norvane", "Ada King"]),
+    ],
+)
+def test_a_name_loses_only_the_words_that_are_no_part_of_it(text, names):
+    others = ["A former man spoke with precision.", "The man and the former boss had precision."]
+    others = [f"{one} They joined the Group Plc in spring." for one in others * 4]
+
+    assert [one.text for found in labeler([*others, text]).segments.values() for one in found] == ["Group Plc", *names]

@@ -157,8 +157,8 @@ def test_a_stage_whose_result_changes_gets_a_new_version():
     }
 
     assert {stage.__name__: (stage.version, digest(result)[:6]) for stage, result in results.items()} == {
-        "scan_shard": (1, "cf567e"),
-        "mark_shard": (1, "bfe820"),
+        "scan_shard": (2, "cf567e"),
+        "mark_shard": (2, "bfe820"),
         "build_shard": (2, "46fba4"),
         "shared_patterns": (1, "68b86e"),
     }
