@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise, takewhile
+from itertools import compress, pairwise, takewhile
 from typing import NamedTuple
 
 from ..lang.lexicon import Lexicon
@@ -148,6 +148,8 @@ APART = 2
 WITHOUT_FIRST_WORD = 4
 # A word in capitals is a heading's if it is this long, and this many times as frequent in lower case.
 HEADING_LETTERS, HEADING_ODDS = 4, 10
+# Capitals that open a sentence are a heading if a word of theirs is this many times as often written otherwise.
+SHOUTED_ODDS = 4
 
 
 class Segment(NamedTuple):
@@ -173,6 +175,7 @@ class Segmenter:
         self._bare: Counter[str] = Counter()  # with no "'s" and no legal form
         self._together: Counter[tuple[str, str]] = Counter()
         self._capitalised: Counter[str] = Counter()
+        self._in_capitals: Counter[str] = Counter()  # of those, in a phrase that does not open a sentence
         for phrase, count in phrase_counts.phrases.items():
             self._count(phrase, count)
 
@@ -187,6 +190,9 @@ class Segmenter:
         words, chunks = bare_words(phrase.text), self._chunks[phrase]
         for word in words[phrase.opens :]:
             self._capitalised[word] += count
+        if not phrase.opens:
+            for word in compress(words, map(str.isupper, phrase.text.split(" "))):
+                self._in_capitals[word] += count
         paired = set()
         for before, after in pairwise(chunks):
             if after.link and after.link not in self._lexicon.of_words:
@@ -298,12 +304,17 @@ class Segmenter:
         return rest if is_rivalled or not uses else chunk
 
     def _end_of_heading(self, words: list[str], written: list[str], start: int) -> int:
-        """Skip "EARNINGS HIT" before "Hilton Hotels": several words in capitals that the prose has in lower case."""
-        capitals = takewhile(lambda n: written[n].isupper(), range(start, len(words)))
-        ordinary = [n for n in capitals if self._lower_case[words[n]]]
-        if len(ordinary) < 2 or all(len(words[n]) < HEADING_LETTERS for n in ordinary):
+        """Skip "EARNINGS HIT" before "Hilton Hotels": words that the prose does not write in capitals."""
+        capitals = list(takewhile(lambda n: written[n].isupper(), range(start, len(words))))
+        shouted = [n for n in capitals if self._is_shouted(words[n])]
+        if all(len(words[n]) < HEADING_LETTERS for n in shouted):
             return start
-        return start if words[ordinary[-1] + 1] in self._lexicon.company_endings else ordinary[-1] + 1
+        end = next((n for n in capitals if n > shouted[-1] and self._in_capitals[words[n]]), capitals[-1] + 1)
+        goes_on = words[end] in self._lexicon.company_endings or (end == start + 1 and self.is_common(words[end]))
+        return start if goes_on else end
+
+    def _is_shouted(self, word: str) -> bool:
+        return self._lower_case[word] + self._capitalised[word] > SHOUTED_ODDS * self._in_capitals[word] + 1
 
     def _is_heading(self, word: str) -> bool:
         return len(word) >= HEADING_LETTERS and self._lower_case[word] > HEADING_ODDS * self._capitalised[word]

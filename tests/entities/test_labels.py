@@ -40,10 +40,14 @@ def test_with_few_looks_the_tagger_gets_the_frequent_name_and_those_that_no_cue_
         ("NORVANE IN RUNNING Calder", "Calder"),
         ("ABN AMRO Holding", "ABN AMRO Holding"),
         ("RUNNING HIT Corp", "HIT Corp"),
+        ("OSLO Calder", "Calder"),
+        ("EARNINGS CENTERSTAGE Calder", "Calder"),
+        ("OSLO Earnings Co", "OSLO Earnings Co"),
     ],
 )
 def test_a_heading_that_runs_into_the_next_sentence_is_no_part_of_a_name(opening, name):
-    texts = ["The earnings were hit in running the Oslo plant.", f"{opening} said that profits will rise again."]
+    texts = ["The earnings were hit in running the Oslo plant."] * 2
+    texts += [f"{opening} said that profits will rise again."]
 
     assert [one.text for found in labeler(texts).segments.values() for one in found] == ["Oslo", name]
 
