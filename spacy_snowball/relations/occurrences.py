@@ -9,9 +9,10 @@ from itertools import count
 
 import numpy as np
 
-from ..arrays import Bools, Ints, number_rows
+from ..arrays import Bools, Ints, group_max, number_rows
 from ..entities.index import Corrections, EntityIndex
 from ..entities.mentions import DOCUMENT, END, FORM, SENTENCE_END, SENTENCE_START, START
+from ..entities.normalize import COMMON_SHARE
 from .corpus import AnnotatedCorpus
 from .paths import PathRequest, path_request
 from .statements import PATHS, Contexts, Schema, Statements
@@ -28,7 +29,8 @@ class Occurrences:
         self.shard, self.mentions, self.entities, self.refers, self.document, self.sentence, self.spans = columns
 
         facts, self.row = number_rows(self.entities)
-        facts, merged = number_rows(facts[merge_kindred(facts, self.index, only_people=not corpus.as_given)])
+        kin = merge_kindred(facts, np.bincount(self.row), self.index, only_people=not corpus.as_given)
+        facts, merged = number_rows(facts[kin])
         self.fact = merged[self.row]
         if not corpus.as_given:
             self.row = self.fact
@@ -137,11 +139,11 @@ def _joined(corpus: AnnotatedCorpus, schema: Schema, index: EntityIndex) -> tupl
 MAX_KIN = 50
 
 
-def merge_kindred(facts: Ints, index: EntityIndex, only_people: bool) -> Ints:
+def merge_kindred(facts: Ints, uses: Ints, index: EntityIndex, only_people: bool) -> Ints:
     """Return, for each fact, the fullest one whose names all end alike and contain, or are contained in, its own.
 
     A surname alone is ambiguous, but two of them in one sentence seldom are. Common nouns have no kin: "heart
-    failure" is not any "failure".
+    failure" is not any "failure". A fuller name with far fewer `uses` is more likely a slip, and gives way.
     """
     used = np.unique(facts).tolist()
     names = index.people.intersection(used) if only_people else [n for n in used if index.name(n)[:1].isupper()]
@@ -152,7 +154,8 @@ def merge_kindred(facts: Ints, index: EntityIndex, only_people: bool) -> Ints:
     related = np.flatnonzero(np.bincount(family)[family] > 1).tolist()
     named = {n: [set(words.get(entity, ())) for entity in facts[n].tolist()] for n in related}
     kin, fuller = np.arange(len(facts)), defaultdict[int, list[int]](list)
-    for n in sorted(related, key=lambda n: -sum(map(len, named[n]))):
+    is_rare = uses < COMMON_SHARE * group_max(uses.astype(float), family, len(facts))[family]
+    for n in sorted(related, key=lambda n: (is_rare[n], -sum(map(len, named[n])))):
         for other in fuller[family[n]][:MAX_KIN]:
             if all(mine <= theirs or theirs <= mine for mine, theirs in zip(named[n], named[other], strict=True)):
                 kin[n] = kin[other]

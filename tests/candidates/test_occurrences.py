@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 import spacy
@@ -77,6 +79,16 @@ def test_given_names_that_contain_each_other_share_a_fact(marked):
     found = marked(text, "ORG,GPE", spans)
 
     assert (found.row.tolist(), found.fact.tolist()) == ([1, 0], [0, 0])
+
+
+@pytest.mark.parametrize(("uses", "name"), [(3, "Big Acme"), (30, "Acme")])
+def test_a_fact_goes_by_its_fullest_name_unless_that_is_rare(marked, uses, name):
+    text = "Big Acme left Oslo." + " Acme left Oslo." * uses
+    spans = [Entity(*one.span(), "GPE" if one[0] == "Oslo" else "ORG") for one in re.finditer("(Big )?Acme|Oslo", text)]
+
+    found = marked(text, "ORG,GPE", spans)
+
+    assert list(map(found.spell, range(len(found.statements.facts)))) == [f"{name} / Oslo"]
 
 
 def test_a_path_follows_the_parse_from_the_first_argument_to_the_second(sighted):
