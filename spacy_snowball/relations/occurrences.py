@@ -154,11 +154,14 @@ def merge_kindred(facts: Ints, uses: Ints, index: EntityIndex, only_people: bool
     related = np.flatnonzero(np.bincount(family)[family] > 1).tolist()
     named = {n: [set(words.get(entity, ())) for entity in facts[n].tolist()] for n in related}
     kin, fuller = np.arange(len(facts)), defaultdict[int, list[int]](list)
-    is_rare = uses < COMMON_SHARE * group_max(uses.astype(float), family, len(facts))[family]
-    for n in sorted(related, key=lambda n: (is_rare[n], -sum(map(len, named[n])))):
+    related.sort(key=lambda n: -sum(map(len, named[n])))
+    for n in related:
         for other in fuller[family[n]][:MAX_KIN]:
             if all(mine <= theirs or theirs <= mine for mine, theirs in zip(named[n], named[other], strict=True)):
                 kin[n] = kin[other]
                 break
         fuller[family[n]].append(n)
+    is_common = uses >= COMMON_SHARE * group_max(uses.astype(float), kin, len(kin))[kin]
+    heads = {kin[n]: n for n in reversed(related) if is_common[n]}
+    kin[related] = [heads[kin[n]] for n in related]
     return kin

@@ -91,6 +91,15 @@ def test_a_fact_goes_by_its_fullest_name_unless_that_is_rare(marked, uses, name)
     assert list(map(found.spell, range(len(found.statements.facts)))) == [f"{name} / Oslo"]
 
 
+def test_a_common_short_name_does_not_join_two_fuller_ones(marked):
+    text = "Big Acme left Oslo. Old Acme left Oslo." + " Acme left Oslo." * 30
+    names = re.finditer("(Big |Old )?Acme|Oslo", text)
+
+    found = marked(text, "ORG,GPE", [Entity(*one.span(), "GPE" if one[0] == "Oslo" else "ORG") for one in names])
+
+    assert found.fact[0] != found.fact[1]
+
+
 def test_a_path_follows_the_parse_from_the_first_argument_to_the_second(sighted):
     found = sighted("Microsoft Corp quietly bought Intel Corp.", types="ORG,ORG")
 
