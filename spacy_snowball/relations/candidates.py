@@ -1,7 +1,6 @@
 """Find every tuple of mentions that could state the relation, with the words around it."""
 
 from collections.abc import Iterator, Sequence
-from itertools import repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -115,8 +114,8 @@ class _Pairing:
         bounds, outer = sentences[ordered[:, 0]], ordered[:, [0, -1]]
         offsets = (spans[ordered] - bounds[:, :1, None]).reshape(-1, 2 * tuples.shape[1])
         columns = (bounds, tuples.argsort(axis=1), offsets, self._labels[outer], self._refers[outer].any(axis=1))
-        listed: list[Any] = [column.tolist() for column in columns]
-        return map(_context, (terms[start:end] for start, end in listed[0]), repeat(lexicon), *listed[1:])
+        for (start, end), *rest in zip(*(column.tolist() for column in columns), strict=True):
+            yield _context(terms[start:end], lexicon, *rest)
 
     def _are_apart(self, ones: Ints, others: Ints) -> Bools:
         start, end = self._rows[:, START], self._rows[:, END]

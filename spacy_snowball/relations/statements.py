@@ -89,7 +89,7 @@ class Context(NamedTuple):
 
 
 class Contexts(Sequence[Context]):
-    """Holds each context as one string, in a third of the memory. The strings sort as the contexts do."""
+    """Holds each context as one string, to save memory. The strings sort as the contexts do."""
 
     def __init__(self, packed: Sequence[str]) -> None:
         self.packed = packed
